@@ -1,0 +1,57 @@
+"""Telling whether files have changed, and replacing them in one step. Standard library only."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sparv_gramprof.errors import InputError
+
+
+def digest(value: Any) -> str:
+    """Return a short, stable hash of bytes, or of anything that JSON can hold."""
+    data = value if isinstance(value, bytes) else json.dumps(value, default=str).encode()
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+def is_intact(path: Path) -> bool:
+    """Tell whether a file that is named by its digest still has that content."""
+    return path.is_file() and digest(path.read_bytes()) == path.stem
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """Yield the files below a folder in a fixed order, following links and passing over hidden files."""
+    for parent, folders, names in os.walk(folder, onerror=_refuse, followlinks=True):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+
+
+def _refuse(error: OSError) -> None:
+    raise InputError(f"{error.filename}: {error.strerror}.", hint="Check the folder's name and permissions.")
+
+
+def fingerprint(path: Path) -> str:
+    """Return a value that changes whenever a file, or any file below a folder, does.
+
+    The inode change time gives away a file that was replaced by one with the same size and date.
+    """
+    try:
+        if path.is_dir():
+            return digest([(str(file.relative_to(path)), fingerprint(file)) for file in walk(path)])
+        stat = path.stat()
+    except (OSError, InputError):
+        return "unreadable"
+    return f"{stat.st_size}-{stat.st_mtime_ns}-{stat.st_ctime_ns}"
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Write a file so that it holds either its old content or all of the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,17 @@
+"""Options for what the exports show."""
+
+from dataclasses import dataclass
+
+from sparv_gramprof.options.declare import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutputOptions:
+    """Exports."""
+
+    sentences: bool = option(
+        True, "Quote the corpus's sentences in the exports. Off by default in a corpus with `korp.protected`."
+    )
+    examples: int = option(
+        3, "Example sentences per word from before the change, and from after.", minimum=0, maximum=100
+    )

@@ -1,0 +1,58 @@
+"""Options that say how change is measured and judged, and the methods that bundle them."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sparv_gramprof.options.declare import option
+
+METHODS: dict[str, dict[str, Any]] = {
+    "calibrated": {},
+    "paper": {
+        "families": ("morphology", "syntax"),
+        "pool_pos": True,
+        "min_count": 1,
+        "filter": 5,
+        "distance": "cosine",
+        "combine": "max",
+        "labels": "change_point",
+    },
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreOptions:
+    """Scores and tests."""
+
+    method: Literal["calibrated", "paper"] = option(
+        "calibrated", "A named bundle of defaults for the other options, each of which can still be set alone."
+    )
+    compare: Literal["all", "first_last", "consecutive", "reference"] = option(
+        "all", "Test all periods at once, or compare pairs of them."
+    )
+    reference: str | None = option(None, "The period that `compare: reference` compares with. Without it, the first.")
+    distance: Literal["corrected", "cosine", "jsd"] = option(
+        "corrected",
+        "How two profiles are compared: the Jensen-Shannon distance less what sampling alone gives, the cosine "
+        "distance, or the plain Jensen-Shannon distance.",
+    )
+    filter: float = option(
+        0, "For cosine and jsd, keep only values with more than this percentage of a vector.", minimum=0, maximum=100
+    )
+    combine: Literal["average", "max", "morphology", "syntax"] = option(
+        "average", "A word's score is the average or the maximum over the families, or the score of one of them."
+    )
+    combine_categories: Literal["max", "mean"] = option("max", "How a family's score follows from its categories.")
+    labels: Literal["test", "change_point", "top"] = option(
+        "test", "Call a word changed by a permutation test, by a break in the ranking, or by a top share of it."
+    )
+    top_share: float = option(0.43, "The share of words that `labels: top` calls changed.", minimum=0, maximum=1)
+    alpha: float = option(
+        0.05, "The false discovery rate: a word is changed if q is at most this.", minimum=1e-6, maximum=0.5
+    )
+    min_texts: int = option(3, "Fewest texts (or units) that a test needs both before and after.", minimum=1)
+    max_permutations: int = option(
+        1_000_000, "Most permutations for one word. Most words need a few hundred.", minimum=99, maximum=100_000_000
+    )
+    rank_by: Literal["score", "own_score"] = option(
+        "score", "Rank by all of a word's change, or by what remains beyond the drift of its word class."
+    )
