@@ -1,0 +1,1 @@
+"""Counting: batches of tokens become counts per text."""

@@ -1,0 +1,51 @@
+"""What a run needs to have counted."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from sparv_gramprof.errors import ConfigError
+from sparv_gramprof.lexicon import Lexicon, read_targets
+from sparv_gramprof.options import Options
+from sparv_gramprof.options.families import DEFAULT_FAMILIES
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Everything besides the sources that counts depend on.
+
+    Attributes:
+        lexicon: What counts as one word.
+        lemmas: The lemmas to count by name, or None for all.
+        families: The feature families.
+        attributes: Further token attributes.
+    """
+
+    lexicon: Lexicon
+    lemmas: list[str] | None
+    families: list[str]
+    attributes: list[str]
+
+    @classmethod
+    def of(cls, runs: Sequence[Options]) -> Self:
+        """Plan counts that serve several sets of options, the first of which says what a word is."""
+        lexicon = Lexicon.of(runs[0])
+        lemmas: set[str] = set()
+        for setting in dict.fromkeys(run.targets for run in runs if run.targets is not None):
+            if not (targets := read_targets(setting, "sparv_gramprof.targets")):
+                raise ConfigError("sparv_gramprof.targets has no words.", hint="Remove it to score all words.")
+            lemmas.update(lexicon.candidates(targets)["lemma"])
+        # The default families are counted under every method, so that a change of method reads nothing again.
+        families = {family for run in runs for family in run.families}
+        families.update(() if "families" in runs[0].given else DEFAULT_FAMILIES)
+        return cls(
+            lexicon,
+            None if any(run.targets is None for run in runs) else sorted(lemmas),
+            sorted(families | {"morphology"}),
+            sorted({name for run in runs for name in run.attributes}),
+        )
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The plan as it is kept with the counts."""
+        return asdict(self)

@@ -1,0 +1,43 @@
+"""Finding the source files of a format, and their reader."""
+
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from sparv_gramprof.errors import ConfigError, InputError, suggest
+from sparv_gramprof.files import digest, fingerprint
+from sparv_gramprof.options import Options
+from sparv_gramprof.options.formats import FORMATS, extension_of, source_files
+from sparv_gramprof.tokens import Source
+
+
+def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
+    """Return the sources in a folder, or the one that a file is.
+
+    A reader is a module with `read(path, options)`, which yields batches, and `settings(options)`, which returns
+    all that `read` takes from the options.
+    """
+    if kind not in FORMATS:
+        raise ConfigError(f"'{kind}' is not a source format.", hint=suggest(kind, FORMATS))
+    reader = import_module(f"sparv_gramprof.readers.{kind}")
+    folder, paths = (location.parent, [location]) if location.is_file() else (location, source_files(location, kind))
+    if not paths:
+        raise InputError(
+            f"{location} has no .{FORMATS[kind].extension} files, plain or compressed.",
+            hint="Check the folder and the importer.",
+        )
+    settings = reader.settings(options)
+    sources: dict[str, Source] = {}
+    for path in paths:
+        name = path.relative_to(folder).as_posix()
+        stem = name.removesuffix(f".{extension_of(path, kind)}")
+        if stem in sources:
+            raise InputError(
+                f"{folder} has both {sources[stem].name} and {name}, so their texts would count twice.",
+                hint="Remove or rename one of them.",
+            )
+        if not path.is_file():
+            raise InputError(f"{path} is a link to a file that does not exist.", hint="Repair or remove the link.")
+        version = digest([kind, settings, fingerprint(path)])
+        sources[stem] = Source(name, stem, version, path.stat().st_size, partial(reader.read, path, options))
+    return list(sources.values())

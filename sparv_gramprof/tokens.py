@@ -1,0 +1,72 @@
+"""What every reader yields, so that counting is written once."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+TOKENS = pl.Schema(
+    {
+        "sentence": pl.UInt32,  # Row in `Batch.sentences`; never decreases.
+        "id": pl.UInt32,  # 1, 2, 3… within the sentence.
+        "form": pl.String,
+        "lemma": pl.String,  # Null if unknown. May be a set in Sparv's notation, `|a|b|`.
+        "pos": pl.String,
+        "feats": pl.String,  # `Case=Nom|Number=Sing`, with or without outer bars.
+        "head": pl.UInt32,  # The head's `id`; 0 for the root; null if not parsed.
+        "deprel": pl.String,
+    }
+)
+SENTENCES = pl.Schema({"text": pl.UInt32, "id": pl.String})
+ATTRIBUTE = "@"
+"""Starts the name of each column that holds a text attribute."""
+
+MAX_SENTENCE_TOKENS = 100_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Whole sentences from one source, in order; at most a million tokens or so.
+
+    Attributes:
+        tokens: The columns of `TOKENS`, and any further token attributes that the options ask for.
+        sentences: The columns of `SENTENCES`. `text` numbers the source's texts from 0 and never decreases. An
+            optional column `skipped` gives the length of sentences that were passed over, and so have no tokens.
+        texts: The texts that start in this batch: `name` (null if it has none) and a string column per attribute.
+    """
+
+    tokens: pl.DataFrame
+    sentences: pl.DataFrame
+    texts: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A source that arrives already counted, as one text without sentences.
+
+    Attributes:
+        counts: `lemma`, `pos`, `category`, `value` and `count`, with the categories of `Counts`.
+        texts: One row, as in `Batch.texts`.
+    """
+
+    counts: pl.DataFrame
+    texts: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class Source:
+    """One source file.
+
+    Attributes:
+        name: Its path below the source folder.
+        stem: The same without its extension, which names a text that has no other name.
+        version: Changes whenever `read` would yield something else.
+        size: Its size in bytes, for showing progress.
+        read: Starts reading it.
+    """
+
+    name: str
+    stem: str
+    version: str
+    size: int
+    read: Callable[[], Iterator[Batch | Tally]]
