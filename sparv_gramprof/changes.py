@@ -1,0 +1,95 @@
+"""The results of a run, as tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+_TEXT, _COUNT, _REAL, _FLAG = pl.String(), pl.Int64(), pl.Float64(), pl.Boolean()
+_WORD = {"lemma": _TEXT, "pos": _TEXT}
+_FINDING = {
+    "status": _TEXT,
+    "score": _REAL,
+    "p": _REAL,
+    "q": _REAL,
+    "tokens": _COUNT,
+    "texts": _COUNT,
+    "category": _TEXT,
+    "value": _TEXT,
+    "share_before": _REAL,
+    "share_after": _REAL,
+    "change_at": _TEXT,
+    "before": _TEXT,
+    "after": _TEXT,
+    "count_before": _COUNT,
+    "total_before": _COUNT,
+    "count_after": _COUNT,
+    "total_after": _COUNT,
+    "shift_low": _REAL,
+    "shift_high": _REAL,
+    "top_text_share": _REAL,
+    "top_text": _TEXT,
+    "origin": _TEXT,
+    "own_score": _REAL,
+    "own_p": _REAL,
+    "own_q": _REAL,
+    "own_category": _TEXT,
+    "annotation_jump": _FLAG,
+    "reason": _TEXT,
+}
+_SHARE = {"period": _TEXT, "category": _TEXT, "value": _TEXT, "count": _COUNT, "share": _REAL}
+
+SCHEMAS: dict[str, dict[str, pl.DataType]] = {
+    "scores": _WORD | _FINDING | {"first_seen": _TEXT, "last_seen": _TEXT, "word_class": _TEXT, "target": _TEXT},
+    "categories": _WORD
+    | {"category": _TEXT, "score": _REAL, "family": _TEXT, "own_score": _REAL, "z": _REAL, "weight": _REAL},
+    "changepoints": _WORD
+    | {"change_at": _TEXT, "category": _TEXT, "value": _TEXT, "share_before": _REAL, "share_after": _REAL}
+    | {"main": _FLAG},
+    "pairs": _WORD | _FINDING,
+    "profiles": _WORD | _SHARE | {"low": _REAL, "high": _REAL},
+    "word_classes": {"pos": _TEXT} | _SHARE,
+    "frequencies": _WORD | {"period": _TEXT, "count": _COUNT, "per_million": _REAL, "texts": _COUNT},
+    "forms": _WORD | {"period": _TEXT, "form": _TEXT, "count": _COUNT},
+    "periods": {"period": _TEXT, "texts": _COUNT, "tokens": _COUNT, "units": _COUNT}
+    | {"lemma_coverage": _REAL, "feature_coverage": _REAL, "parse_coverage": _REAL},
+    "coverage": {"period": _TEXT, "category": _TEXT, "share": _REAL, "jump": _FLAG},
+    "examples": _WORD
+    | {"side": _TEXT, "period": _TEXT, "category": _TEXT, "value": _TEXT, "file": _TEXT, "text": _TEXT}
+    | {"sentence_id": _TEXT, "position": _COUNT, "left": _TEXT, "word": _TEXT, "right": _TEXT},
+    "left_out": {"file": _TEXT, "text": _TEXT, "tokens": _COUNT, "reason": _TEXT},
+}
+"""The columns of each table, which is exported as `<name>.tsv`."""
+
+DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What was found.
+
+    Attributes:
+        tables: The tables of `SCHEMAS`, and those of an evaluation. `changes["scores"]` gives one.
+        notes: Plain sentences on what limits the results.
+        run: What `run.json` holds: versions, settings, inputs and the unit of resampling.
+    """
+
+    tables: Mapping[str, pl.DataFrame]
+    notes: list[str] = field(default_factory=list)
+    run: dict[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> pl.DataFrame:
+        return self.tables[name] if name in self.tables else pl.DataFrame(schema=SCHEMAS[name])
+
+
+def conform(name: str, frame: pl.DataFrame) -> pl.DataFrame:
+    """Give a frame the columns of a table. Missing ones are null, as are numbers that are undefined."""
+    columns = []
+    for column, kind in SCHEMAS[name].items():
+        values = (pl.col(column) if column in frame.columns else pl.repeat(None, pl.len())).cast(kind)
+        if kind == _REAL:
+            is_chance = column.rpartition("_")[2] in ("p", "q")
+            values = (values.round_sig_figs(4) if is_chance else values.round(DIGITS)).fill_nan(None)
+        columns.append(values.alias(column))
+    return frame.select(columns)

@@ -1,0 +1,1 @@
+"""Scoring: counts per text become profiles per period, change scores and their explanations."""

@@ -1,0 +1,98 @@
+"""Where each vector changes most, and by how much more than sampling alone would give."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from sparv_gramprof.arrays import Floats, Ints, ratio
+from sparv_gramprof.scoring.distances import divergence_terms
+from sparv_gramprof.scoring.slabs import RARE, Slab
+from sparv_gramprof.scoring.vectors import Vectors
+
+# Where few texts repeat a word, its correlation within texts is poorly known, and is drawn towards a usual value.
+_USUAL_CORRELATION, _PRIOR_WEIGHT = 0.05, 20
+
+
+@dataclass(frozen=True)
+class Effects:
+    """Measurements that need the units.
+
+    Attributes:
+        split: Each vector's split.
+        score: Each vector's Jensen-Shannon distance across its split, corrected for sampling.
+        own_score: The same, after the word class's drift is taken out.
+        correlation: For each cell, how much two tokens of one unit resemble each other.
+        squares: Vectors by periods: the sum of the squared sizes of the units.
+    """
+
+    split: Ints
+    score: Floats
+    own_score: Floats
+    correlation: Floats
+    squares: Floats
+
+    @classmethod
+    def empty(cls, vectors: Vectors, periods: int) -> Self:
+        """Make room for the measurements."""
+        size = len(vectors.starts)
+        unknown = np.full(len(vectors.word), np.nan)
+        return cls(np.ones(size, np.int64), np.zeros(size), np.zeros(size), unknown, np.zeros((size, periods), "f4"))
+
+    def measure(self, slab: Slab, min_units: int) -> None:
+        """Fill in the measurements of a slab."""
+        counts, totals = slab.by_step(slab.counts), slab.by_step(slab.totals)
+        squares = slab.by_step(slab.totals**2)
+        split, choices = _best_split(slab, totals, min_units)
+        before = np.arange(totals.shape[1]) < split[:, None]
+        x, n = sides(counts, before[slab.vector]), sides(totals, before)[:, slab.vector]
+        crowding = ratio(sides(squares, before), sides(totals, before))[:, slab.vector]
+        shares, pooled = ratio(x, n), ratio(x.sum(axis=0), n.sum(axis=0))
+
+        # Pearson's statistic between the units of each side exceeds its degrees of freedom as tokens cluster.
+        sum_of_squares = np.einsum(
+            "ij,ij,ij->i", slab.counts, slab.counts, ratio(1, slab.totals)[slab.vector], dtype=np.float64
+        )
+        pearson = ratio(sum_of_squares - (x * shares).sum(axis=0), pooled * (1 - pooled))
+        freedom = np.maximum(np.count_nonzero(slab.totals, axis=1) - 2, 0)[slab.vector]
+        room = np.maximum((n - crowding).sum(axis=0) - freedom, 0)
+        correlation = ((pearson - freedom + _USUAL_CORRELATION * _PRIOR_WEIGHT) / (room + _PRIOR_WEIGHT)).clip(0, 1)
+
+        inverse_size = ratio(1, effective_size(n, crowding, correlation)).sum(axis=0)
+        chance = slab.sum @ np.minimum((1 - pooled) * inverse_size / (8 * np.log(2)), pooled)
+        # The best of several splits is further apart by chance than a given one.
+        chance *= 1 + np.sqrt(1.2 * np.log(choices) / np.maximum(slab.sum @ (pooled > 0) - 1, 1))
+        expected = slab.by_step(slab.drifting_shares * slab.totals[slab.vector])
+        expected = ratio(sides(expected, before[slab.vector]), n)
+        own = np.maximum(shares - expected + expected.mean(axis=0), 0)
+        own = ratio(own, (slab.sum @ own.T).T[:, slab.vector])
+        both = sides(totals, before).min(axis=0) > 0
+        for scores, (early, late) in ((self.score, shares), (self.own_score, own)):
+            scores[slab.vectors] = both * np.sqrt(np.maximum(slab.sum @ divergence_terms(early, late) - chance, 0))
+        self.split[slab.vectors], self.correlation[slab.cells], self.squares[slab.vectors] = split, correlation, squares
+
+
+def sides(by_period: Floats | Ints, before: np.ndarray[tuple[int, ...], np.dtype[np.bool_]]) -> Floats:
+    """Return each row's sum before its split, and after."""
+    early = (by_period * before).sum(axis=1, dtype=np.float64)
+    return np.stack([early, by_period.sum(axis=1, dtype=np.float64) - early])
+
+
+def effective_size(tokens: Floats, crowding: Floats, correlation: Floats) -> Floats:
+    """Return how many independent tokens some clustered ones are worth. `crowding` is a token's mean unit size."""
+    return tokens / (1 + correlation * np.maximum(crowding - 1, 0))
+
+
+def _best_split(slab: Slab, totals: Floats, min_units: int) -> tuple[Ints, Ints]:
+    """Return the split with the strongest evidence for each vector, and how many there were to choose from."""
+    counts = np.cumsum(slab.by_step(slab.weighted), axis=1)
+    weight = np.cumsum(slab.by_step(slab.weighted_totals), axis=1)
+    part = ratio(weight[:, :-1], weight[:, -1:])
+    excess = (counts[:, :-1] - part[slab.vector] * counts[:, -1:]) ** 2 / (counts[:, -1:] + RARE)
+    evidence = ratio(slab.sum @ excess, part * (1 - part))
+    units = np.cumsum(slab.by_step(np.sign(slab.totals)), axis=1)
+    fewest = np.minimum(units[:, :-1], units[:, -1:] - units[:, :-1])
+    # A change is dated to a period that has the word, with enough units on both sides if that can be had.
+    fitness = np.where(totals[:, 1:] > 0, np.minimum(fewest, min_units), 0)
+    allowed = fitness == fitness.max(axis=1, keepdims=True)
+    return np.where(allowed, evidence, -1).argmax(axis=1) + 1, allowed.sum(axis=1)

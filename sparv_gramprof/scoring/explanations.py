@@ -1,0 +1,72 @@
+"""How a word changed: the category and value that moved most, and the numbers behind them."""
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.arrays import Floats, Ints, best_in_group, ratio, spans
+from sparv_gramprof.scoring.comparison import Comparison
+from sparv_gramprof.scoring.contrast import Contrast
+from sparv_gramprof.scoring.effects import Effects, effective_size, sides
+from sparv_gramprof.scoring.intervals import newcombe
+from sparv_gramprof.scoring.vectors import Vectors
+
+_CONVINCING = 3
+
+
+def leading(scores: pl.DataFrame, score: str, z: str) -> pl.DataFrame:
+    """Return each word's vector with the highest score, among those with convincing evidence, or else the most."""
+    evidence = np.nan_to_num(scores[z].to_numpy(), nan=-np.inf)
+    merits = (np.minimum(evidence, _CONVINCING), scores[score].to_numpy().round(9), evidence)
+    return scores[best_in_group(scores["word"].to_numpy(), scores["both"].to_numpy().astype(int), *merits)]
+
+
+def explain(vectors: Vectors, found: Contrast, effects: Effects | None) -> pl.DataFrame:
+    """Return, for each word that has one, the leading `cell`, its `split`, and their columns of `scores.tsv`."""
+    lead = leading(found.scores.filter("both"), "score", "z")
+    vector = lead["vector"].to_numpy()
+    ends = np.append(vectors.starts[1:], len(vectors.word))
+    cells = spans(vectors.starts[vector], ends[vector] - vectors.starts[vector])
+    totals = (vectors.sum @ found.counts.T).T
+    shares = ratio(found.counts[:, cells], totals[:, vectors.vector[cells]])
+    # Of two values that move equally, such as singular and plural, the rarer one tells the story.
+    moved = np.abs(shares[1] - shares[0]).round(9)
+    best = best_in_group(vectors.vector[cells], moved, -found.counts[:, cells].sum(axis=0))
+    cell, shares, totals, split = cells[best], shares[:, best], totals[:, vector], found.split[vector]
+    low = high = np.full(len(cell), np.nan)
+    if effects:
+        squares = sides(effects.squares[vector], np.arange(effects.squares.shape[1]) < split[:, None])
+        low, high = newcombe(shares, effective_size(totals, ratio(squares, totals), effects.correlation[cell]))
+    return lead.select("word", "category").with_columns(
+        vectors.labels["value"].gather(vectors.label[cell]),
+        cell=cell,
+        split=split,
+        share_before=shares[0],
+        share_after=shares[1],
+        count_before=found.counts[0, cell],
+        total_before=totals[0],
+        count_after=found.counts[1, cell],
+        total_after=totals[1],
+        shift_low=low,
+        shift_high=high,
+    )
+
+
+def largest_text(comparison: Comparison, words: Ints, split: Ints) -> tuple[Floats, Ints]:
+    """Return each word's largest share that one text has of its tokens on either side, and that text."""
+    top = comparison.table.spread.top[words][:, comparison.periods]
+    before = np.arange(top.shape[1]) < split[:, None]
+    tops = np.stack([np.where(side, top, 0).max(axis=1) for side in (before, ~before)])
+    shares = ratio(tops >> 32, sides(comparison.tokens[words], before))
+    side, word = shares.argmax(axis=0), np.arange(len(split))
+    return shares[side, word], tops[side, word] & 0xFFFFFFFF
+
+
+def side_names(comparison: Comparison) -> pl.DataFrame:
+    """Return `before`, `after` and `change_at` for each `split`."""
+    names = comparison.names()
+
+    def between(first: int, last: int) -> str:
+        return names[first] if first == last else f"{names[first]} to {names[last]}"
+
+    rows = [(k, between(0, k - 1), between(k, len(names) - 1), names[k]) for k in range(1, len(names))]
+    return pl.DataFrame(rows, ["split", "before", "after", "change_at"], orient="row")

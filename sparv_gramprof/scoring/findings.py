@@ -1,0 +1,145 @@
+"""What one comparison says about every word."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.arrays import Bools, Floats
+from sparv_gramprof.options import Options
+from sparv_gramprof.scoring.arrangements import Arrangements
+from sparv_gramprof.scoring.comparison import Comparison
+from sparv_gramprof.scoring.contrast import contrast, family_scores, word_scores
+from sparv_gramprof.scoring.explanations import explain, largest_text, leading, side_names
+from sparv_gramprof.scoring.labels import FEWEST_FOR_BREAK, rank_labels
+from sparv_gramprof.scoring.measuring import Measured
+from sparv_gramprof.scoring.presence import absence
+from sparv_gramprof.scoring.vectors import Vectors
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The evidence of one comparison, before any correction for the number of tests.
+
+    Attributes:
+        words: A row per word: its scores, p values and explanation; `absence_p`, `absence_split` and `is_new` for a
+            word that may be new or lost; `label` if it is changed by its rank; and `reason` if it cannot be judged.
+        categories: The rows of `Contrast.scores`.
+        notes: What the user should know about this.
+    """
+
+    words: pl.DataFrame
+    categories: pl.DataFrame
+    notes: list[str]
+
+
+def find(vectors: Vectors, comparison: Comparison, measured: Measured | None, options: Options) -> Findings:
+    """Gather the evidence."""
+    found = contrast(vectors, comparison, measured, options)
+    size, scorable = len(comparison.tokens), comparison.scorable(options)
+    by_family = family_scores(found.scores, "score", size, options)
+    own_score = word_scores(family_scores(found.scores, "own_score", size, options), options)
+    words = pl.DataFrame(
+        {
+            "word": np.arange(size),
+            "tokens": comparison.tokens.sum(axis=1),
+            "texts": comparison.table.spread.texts[:, comparison.periods].sum(axis=1),
+            "score": np.where(scorable, word_scores(by_family, options), np.nan),
+            "own_score": np.where(scorable & bool(measured), own_score, np.nan),
+        }
+    )
+    own = leading(found.scores.filter(pl.col("own_score").is_not_nan()), "own_score", "own_z")
+    for more in (
+        explain(vectors, found, measured.effects if measured else None),
+        own.select("word", own_category="category"),
+    ):
+        words = words.join(more, on="word", how="left", maintain_order="left")
+    if measured and measured.change and measured.own:
+        columns, notes = _tested(comparison, measured.change.p, measured.own.p, options)
+    else:
+        columns, notes = _ranked(comparison, by_family, scorable, options)
+    return Findings(words.with_columns(**columns), found.scores, notes)
+
+
+def locate(words: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
+    """Add the periods on each side of each word's `split`, and its largest text."""
+    share, text = largest_text(comparison, words["word"].to_numpy(), words["split"].fill_null(1).to_numpy())
+    known = pl.col("split").is_not_null()
+    words = words.with_columns(
+        top_text_share=pl.when(known).then(pl.Series(share)),
+        top_text=pl.when(known).then(comparison.table.counts.texts["name"].gather(text)),
+    )
+    return words.join(side_names(comparison), on="split", how="left", maintain_order="left")
+
+
+Columns = tuple[dict[str, pl.Series | pl.Expr], list[str]]
+
+
+def _tested(comparison: Comparison, p: Floats, own_p: Floats, options: Options) -> Columns:
+    kind = comparison.table.design.kind
+    units = f"{kind}s" if kind in ("text", "block", "token") else f"values of {kind}"
+    tokens, testable = comparison.tokens.sum(axis=1), comparison.testable(options)
+    frequent = np.flatnonzero(tokens >= options.min_count)
+    absent = np.full((3, len(tokens)), np.nan)
+    absent[:, frequent] = absence(comparison, frequent)
+    smallest, tested = Arrangements(comparison, options.seed).smallest_p, np.count_nonzero(~np.isnan(p))
+    sizes = np.cumsum(np.bincount(comparison.step))
+    hopeless = smallest > options.alpha or np.minimum(sizes, sizes[-1] - sizes).max() < options.min_texts
+    where = " and ".join(comparison.names()) if len(comparison.periods) == 2 else "these periods"
+    within = " within these strata" if options.strata else ""
+    notes = []
+    if hopeless:
+        notes = [
+            f"There are too few {units} in {where} to show any change{within}: p cannot fall below {smallest:.2g}. "
+            "Add texts, use longer periods, or set `unit: block` to compare these particular texts."
+        ]
+    elif smallest * tested > options.alpha * max(tested / 50, 1):
+        notes = [
+            f"With so few {units} in {where}{within}, p cannot fall below {smallest:.2g}, so nothing is called "
+            f"changed unless about {int(np.ceil(smallest * tested / options.alpha)):,} words are. A short list of "
+            "targets has more power."
+        ]
+    reason = _reasons(
+        (tokens == 0, "not in these periods"),
+        (tokens < options.min_count, f"fewer than {options.min_count} tokens"),
+        (np.full(len(tokens), hopeless), f"too few {units} in the corpus"),
+        (np.count_nonzero(comparison.tokens, axis=1) < 2, "in one period only"),
+        (~testable, f"in fewer than {options.min_texts} {units} before or after"),
+    )
+    columns = {"p": p, "own_p": own_p, "absence_p": absent[0], "absence_split": absent[1], "is_new": absent[2]}
+    return {name: pl.Series(values) for name, values in columns.items()} | {"reason": reason}, notes
+
+
+def _ranked(comparison: Comparison, by_family: Floats, scorable: Bools, options: Options) -> Columns:
+    present, tokens = comparison.tokens > 0, comparison.tokens.sum(axis=1)
+    label, notes = np.zeros(len(tokens), bool), []
+    enough = options.labels == "top" or np.count_nonzero(scorable) >= FEWEST_FOR_BREAK
+    if enough:
+        # In the paper, the average of two labels is 1 only if both are.
+        rankings = by_family.T if options.combine == "average" else [word_scores(by_family, options)]
+        label[scorable] = np.all([rank_labels(ranking[scorable], options) for ranking in rankings], axis=0)
+    else:
+        notes = [
+            f"A change point in the ranking needs at least {FEWEST_FOR_BREAK} scored words, and there are "
+            f"{np.count_nonzero(scorable)}. They have scores, but no status."
+        ]
+    one_sided = (
+        (np.count_nonzero(present, axis=1) == 1) & (tokens >= options.min_count) & (present[:, 0] | present[:, -1])
+    )
+    reason = _reasons(
+        (tokens == 0, "not in these periods"),
+        (~scorable & (tokens < options.min_count), f"fewer than {options.min_count} tokens"),
+        (~scorable, "in one period only"),
+    )
+    is_new = present[:, -1]
+    return {
+        "label": pl.Series(label) if enough else pl.lit(None, pl.Boolean),
+        "absence_split": pl.Series(np.where(one_sided, np.where(is_new, present.shape[1] - 1, 1), np.nan)),
+        "is_new": pl.Series(is_new.astype(float)),
+        "reason": reason,
+    }, notes
+
+
+def _reasons(*cases: tuple[Bools, str]) -> pl.Expr:
+    """Return the first reason that holds for each word."""
+    return pl.coalesce(pl.when(pl.Series(holds)).then(pl.lit(reason)) for holds, reason in cases)

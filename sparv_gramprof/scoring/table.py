@@ -1,0 +1,118 @@
+"""Gathering the counts per text into one sparse table of cells by units."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from sparv_gramprof.arrays import Ints, encode
+from sparv_gramprof.counts import BLOCKS, FEATS, WORD, Counts, Entries
+from sparv_gramprof.options import Options
+from sparv_gramprof.scoring.design import Design, make_design
+from sparv_gramprof.scoring.matrices import Accumulator, grouping, relabelled, summing
+from sparv_gramprof.scoring.numbering import Labels, Members, Numbering
+from sparv_gramprof.scoring.spread import Spread
+from sparv_gramprof.scoring.vocabulary import Vocabulary, make_vocabulary
+
+
+@dataclass(frozen=True)
+class Table:
+    """How often each word, and each word class, has each label in each unit.
+
+    Attributes:
+        word: Each row's word. Word classes are numbered after the words.
+        label: Each row's label.
+        labels: `category` and `value`, as they were counted.
+        matrix: Rows by the columns of the design.
+    """
+
+    counts: Counts
+    design: Design
+    vocabulary: Vocabulary
+    spread: Spread
+    word: Ints
+    label: Ints
+    labels: pl.DataFrame
+    matrix: csr_array
+
+    @property
+    def periods(self) -> list[str]:
+        """The labels of the periods."""
+        return self.design.placing.labels
+
+    @property
+    def words(self) -> pl.DataFrame:
+        """The words."""
+        return self.vocabulary.words
+
+    @cached_property
+    def by_period(self) -> csr_array:
+        """Rows by periods."""
+        return self.matrix @ grouping(self.design.period, len(self.periods), np.int64).T
+
+    @cached_property
+    def token_sum(self) -> csr_array:
+        """The matrix that sums rows to the tokens of each word and word class."""
+        is_bundle = (self.labels["category"] == FEATS).to_numpy()[self.label]
+        return grouping(np.where(is_bundle, self.word, -1), len(self.words) + len(self.vocabulary.classes))
+
+    @cached_property
+    def tokens(self) -> Ints:
+        """Words and word classes by periods."""
+        return (self.token_sum @ self.by_period).toarray()
+
+    @cached_property
+    def class_of(self) -> Ints:
+        """Each word's word class."""
+        return len(self.words) + class_numbers(self.words["word_class"], self.vocabulary.classes)
+
+
+def class_numbers(pos: pl.Series, classes: pl.Series) -> Ints:
+    """Return the place of each part of speech among the word classes."""
+    number = {name: index for index, name in enumerate(classes)}
+    codes, values = encode(pos)
+    return np.array([number.get(value, 0) for value in values], np.int64)[codes]
+
+
+def tabulate(counts: Counts, options: Options) -> Table:
+    """Read the counts once, piece by piece."""
+    design = make_design(counts, options)
+    vocabulary = make_vocabulary(counts, options, len(design.placing.labels))
+    words, period = len(vocabulary.words), design.placing.period
+    spread = Spread(period, words, len(design.placing.labels))
+    rows, labels, total = Numbering(), Labels(), Accumulator(len(design.period))
+    members = Members(vocabulary.members)
+    for entries in counts.scan():
+        cell, word = members.of(entries.cells)
+        is_form, is_bundle = ((entries.cells["category"] == name).to_numpy() for name in (WORD, FEATS))
+        by_text = relabelled(
+            entries.count, np.where(period[entries.text] < 0, -1, entries.text), entries.offsets, len(period)
+        )
+        spread.add(summing(word[is_bundle[cell]], cell[is_bundle[cell]], (words, len(is_form))) @ by_text)
+        scored = np.flatnonzero(~is_form)
+        word = np.concatenate([word, words + class_numbers(entries.cells["pos"], vocabulary.classes)[scored]])
+        cell = np.concatenate([cell, scored])
+        row = rows.number((word << 32 | labels.number(entries.cells)[cell]).astype(np.uint64))
+        total.add(summing(row, cell, (len(rows), len(is_form))) @ _by_unit(entries, design))
+    spread.finish()
+    matrix = total.total()
+    keys = rows.keys().astype(np.int64)
+    if design.kind == "token":
+        matrix = _deal(matrix, design, options.seed)
+    return Table(counts, design, vocabulary, spread, keys >> 32, keys & 0xFFFFFFFF, labels.table(), matrix)
+
+
+def _by_unit(entries: Entries, design: Design) -> csr_array:
+    column = design.column.reshape(-1)[entries.text * BLOCKS + entries.block]
+    return relabelled(entries.count, column, entries.offsets, len(design.period))
+
+
+def _deal(matrix: csr_array, design: Design, seed: int) -> csr_array:
+    """Deal each count at random over the pools of its period."""
+    matrix.sort_indices()
+    cells, pools = matrix.tocoo(), int(np.sum(design.period == design.period[0]))
+    dealt = np.random.default_rng(seed).multinomial(cells.data, np.full(pools, 1 / pools))
+    entry, pool = np.nonzero(dealt)
+    return csr_array((dealt[entry, pool], (cells.row[entry], cells.col[entry] + pool)), shape=matrix.shape)

@@ -1,0 +1,98 @@
+"""The words that get a row in the results, and the counted lemmas behind each."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from sparv_gramprof.counts import Counts
+from sparv_gramprof.errors import ConfigError
+from sparv_gramprof.lexicon import Lexicon, Target, read_targets
+from sparv_gramprof.options import Options
+
+MAX_LISTED_WORDS = 300_000
+MAX_WORD_PERIODS = 3_000_000
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Words and word classes.
+
+    Attributes:
+        words: `lemma`, `pos` (null if pooled), `word_class` (the commonest part of speech) and `target`.
+        members: The `lemma` and `pos` in the counts that belong to each `word`, by its row.
+        classes: The parts of speech, which are profiled like words and numbered after them.
+        notes: What the user should know about this.
+    """
+
+    words: pl.DataFrame
+    members: pl.DataFrame
+    classes: pl.Series
+    notes: list[str]
+
+
+def make_vocabulary(counts: Counts, options: Options, periods: int) -> Vocabulary:
+    """Choose the words: the targets, or all that are not excluded."""
+    counted = counts.vocabulary().sort("lemma", "pos")
+    classes = counted["pos"].unique().sort()
+    lexicon = Lexicon(**counts.settings["lexicon"])
+    counted = counted.drop_nulls("lemma").filter(~pl.col("pos").is_in(options.exclude_pos).fill_null(False))
+    if options.exclude is not None:
+        excluded = _matches(counted, lexicon.candidates(read_targets(options.exclude, "sparv_gramprof.exclude")))
+        counted = counted.join(excluded, on=["lemma", "pos"], how="anti", nulls_equal=True, maintain_order="left")
+    if options.targets is None:
+        words, members, notes = _all_words(counted, options, periods)
+        if counts.settings["lemmas"] is not None:
+            notes.append("The counts were made for a list of targets, so they hold no other words.")
+    else:
+        targets = read_targets(options.targets, "sparv_gramprof.targets")
+        words, members, notes = _target_words(counted, targets, lexicon, counts.settings["lemmas"])
+    commonest = members.sort("tokens", "pos", descending=[True, False]).unique("word", keep="first")
+    words = words.with_row_index("word").join(
+        commonest.select("word", word_class="pos"), on="word", how="left", maintain_order="left"
+    )
+    return Vocabulary(words.drop("word"), members.select("lemma", "pos", "word"), classes, notes)
+
+
+Chosen = tuple[pl.DataFrame, pl.DataFrame, list[str]]
+
+
+def _all_words(counted: pl.DataFrame, options: Options, periods: int) -> Chosen:
+    key = ["lemma"] if options.pool_pos else ["lemma", "pos"]
+    words = counted.group_by(key, maintain_order=True).agg(pl.col("tokens").sum())
+    fewest, room = options.min_listed or 1, min(MAX_LISTED_WORDS, MAX_WORD_PERIODS // periods)
+    if options.min_listed is None and len(words) > room:
+        fewest = min(words["tokens"].sort(descending=True)[room] + 1, max(options.min_count, 20))
+    listed = words.filter(pl.col("tokens") >= fewest).select(key)
+    members = counted.join(listed.with_row_index("word"), on=key, nulls_equal=True)
+    notes = []
+    if len(listed) < len(words):
+        notes = [
+            f"{len(words) - len(listed):,} words with fewer than {fewest} tokens are not listed (see min_listed). "
+            "They are kept in the counts."
+        ]
+    none = pl.lit(None, pl.String)
+    return listed.select("lemma", pos=none if options.pool_pos else "pos", target=none), members, notes
+
+
+def _target_words(counted: pl.DataFrame, targets: list[Target], lexicon: Lexicon, lemmas: list[str] | None) -> Chosen:
+    words = pl.DataFrame(targets, dict.fromkeys(["target", "lemma", "pos"], pl.String), orient="row")
+    words = words.with_columns(lexicon.spell(words["lemma"]))
+    first = words.select(pl.struct("lemma", "pos").is_first_distinct()).to_series()
+    targets, words = [target for target, keep in zip(targets, first, strict=True) if keep], words.filter(first)
+    if lemmas is not None and len(absent := words.filter(~pl.col("lemma").is_in(lemmas))):
+        raise ConfigError(
+            f"The counts were made for other targets, and do not cover '{absent['target'][0]}'.",
+            hint="Count again with these targets, or with none.",
+        )
+    members = _matches(counted, lexicon.candidates(targets)).rename({"target": "word"})
+    missing = words.filter(~pl.int_range(pl.len()).is_in(members["word"].cast(pl.Int64).implode()))["target"]
+    shown = ", ".join(missing.head(10)) + (", …" if len(missing) > 10 else "")
+    return words, members, [f"Targets that are not in the corpus ({len(missing):,}): {shown}"] if len(missing) else []
+
+
+def _matches(counted: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:
+    """Return the counted words that each target names. Counts without any part of speech match by lemma."""
+    joined = counted.join(candidates.rename({"pos": "wanted"}), on="lemma")
+    if counted["pos"].is_not_null().any():
+        joined = joined.filter(pl.col("wanted").is_null() | (pl.col("wanted") == pl.col("pos")))
+    return joined.drop("wanted").unique()
