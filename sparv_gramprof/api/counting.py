@@ -1,0 +1,41 @@
+"""Counting files."""
+
+import atexit
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sparv_gramprof.counting.cache import Progress, count_corpus
+from sparv_gramprof.counting.plan import Plan
+from sparv_gramprof.counts import Counts
+from sparv_gramprof.options import Options
+from sparv_gramprof.options.experiments import variants
+from sparv_gramprof.readers.sources import find_sources
+from sparv_gramprof.tokens import Source
+
+
+def count(source: Path | str, format: str = "conllu", *, cache: Path | str | None = None, **settings: Any) -> Counts:
+    """Count a file, or the files below a folder.
+
+    Args:
+        source: The file or folder.
+        format: `conllu`, `vrt`, `sparv_xml` or `profiles_json`.
+        cache: A folder for this corpus alone, in which counts are kept so that only changed files are read again.
+            Without it they last until Python exits.
+        **settings: Options, as under `sparv_gramprof` in a config.
+    """
+    options = Options.of(settings, where="")
+    if cache is None:
+        cache = tempfile.mkdtemp(prefix="gramprof-")
+        atexit.register(shutil.rmtree, cache, ignore_errors=True)
+    sources = find_sources(Path(source).expanduser(), format, options)
+    return count_sources(sources, options, Path(cache).expanduser().absolute(), lambda done, total: None)[0]
+
+
+def count_sources(
+    sources: Sequence[Source], options: Options, cache: Path, progress: Progress
+) -> tuple[Counts, list[str]]:
+    """Return counts that serve the options and all their experiments, and the names of the sources that were read."""
+    return count_corpus(sources, Plan.of([options, *variants(options).values()]), cache, progress)

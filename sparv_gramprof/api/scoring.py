@@ -1,0 +1,45 @@
+"""Scoring counts."""
+
+import dataclasses
+from importlib.metadata import version
+from typing import Any
+
+import polars as pl
+
+from sparv_gramprof.changes import Changes
+from sparv_gramprof.counts import FORMAT_VERSION, Counts
+from sparv_gramprof.files import digest
+from sparv_gramprof.options import Options
+from sparv_gramprof.scoring.scorer import Scorer
+from sparv_gramprof.version import __version__
+
+_MOST_NAMED = 1000
+
+
+def score(counts: Counts, **settings: Any) -> Changes:
+    """Score counts, with options as under `sparv_gramprof` in a config."""
+    return score_with(Scorer(counts), counts, Options.of(settings, where=""))
+
+
+def score_with(scorer: Scorer, counts: Counts, options: Options) -> Changes:
+    """Score counts, and record how."""
+    changes = scorer.score(options)
+    omitted = changes["left_out"]
+    reasons = omitted.group_by("reason", maintain_order=True).agg(texts=pl.len(), tokens=pl.col("tokens").sum())
+    settings = options.as_dict()
+    run = {
+        "versions": {"sparv-gramprof": __version__, **{name: version(name) for name in ("polars", "numpy", "scipy")}},
+        "counts_format": FORMAT_VERSION,
+        "signature": f"gramprof:{__version__}|method:{options.method}|settings:{digest(settings)[:8]}",
+        "seed": options.seed,
+        "settings": settings,
+        **changes.run,
+        "inputs": {"files": list(counts.sources), "texts": len(counts.texts), "tokens": counts.texts["tokens"].sum()},
+        "left_out": {
+            "texts": len(omitted),
+            "tokens": omitted["tokens"].sum(),
+            "reasons": reasons.to_dicts(),
+            "first": omitted.head(_MOST_NAMED).to_dicts(),
+        },
+    }
+    return dataclasses.replace(changes, run=run)

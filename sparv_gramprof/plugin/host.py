@@ -1,0 +1,62 @@
+"""What the plugin needs from Sparv's private API: the corpus config, as it is when plugins load."""
+
+import copy
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sparv.core import config as sparv_config
+from sparv.core.paths import paths
+
+from sparv_gramprof.files import digest
+from sparv_gramprof.options import Options
+from sparv_gramprof.options.formats import FORMATS
+
+NAME = "sparv_gramprof"
+EXPORT_FOLDER: Path = paths.export_dir / NAME
+WORK_FOLDER: Path = paths.work_dir
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A corpus's configuration. Jobs run in processes that have none, so they get this as a parameter."""
+
+    id: str
+    name: str | None
+    language: str
+    importer: str
+    source_dir: Path
+    protected: bool
+    settings: Any
+    digest: str
+
+    @property
+    def format(self) -> str | None:
+        """The format in which sources are read directly, or None if Sparv's annotations are read."""
+        module, _, importer = self.importer.partition(":")
+        return importer if module == NAME and importer in FORMATS else None
+
+    def options(self) -> Options:
+        """Return the checked options."""
+        options = Options.of(self.settings)
+        return (
+            options.override({"sentences": False}) if self.protected and "sentences" not in options.given else options
+        )
+
+
+def _setup() -> Setup:
+    get = sparv_config.get
+    names = get("metadata.name")
+    return Setup(
+        id=str(get("metadata.id") or Path.cwd().name),
+        name=(names.get("eng") or next(iter(names.values()), None)) if isinstance(names, dict) else None,
+        language=str(get("metadata.language")),
+        importer=str(get("import.importer")),
+        source_dir=Path(str(get("import.source_dir") or paths.source_dir)),
+        protected=bool(get("korp.protected")),
+        settings=copy.deepcopy(get(NAME) or {}),
+        digest=digest(repr(sparv_config.config)),
+    )
+
+
+SETUP = _setup()

@@ -1,0 +1,1 @@
+"""Korp: results on tokens and in a database."""

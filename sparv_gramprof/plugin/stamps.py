@@ -1,0 +1,60 @@
+"""Making Sparv run an exporter whenever its results would differ.
+
+Sparv reruns a job only if a declared output is missing or older than an input, and it deletes the declared outputs
+first. So an exporter declares only a stamp, which records the state of everything that went in and came out. When
+the plugin loads and that state no longer holds, the exporter declares a stamp with a new number.
+"""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from sparv.api import Export
+
+from sparv_gramprof.errors import GramprofError
+from sparv_gramprof.files import digest, fingerprint, write_atomically
+from sparv_gramprof.plugin.host import EXPORT_FOLDER, NAME, SETUP, Setup
+from sparv_gramprof.version import __version__
+
+
+def state(setup: Setup) -> str:
+    """Return a digest of all that results depend on."""
+    from sparv_gramprof.options.experiments import variants
+
+    try:
+        options = setup.options()
+        files = {path for each in (options, *variants(options).values()) for path in each.files}
+    except GramprofError:
+        return "invalid"
+    return digest([__version__, setup.digest, [fingerprint(path) for path in (setup.source_dir, *sorted(files))]])
+
+
+def stamp(exporter: str) -> Export:
+    """Return the stamp that an exporter declares: the last one if it still holds, or else a new one."""
+    number = max(_stamps(exporter), default=0)
+    return Export(f"{NAME}/.{exporter}.{number + (not _holds(EXPORT_FOLDER / f'.{exporter}.{number}.stamp'))}.stamp")
+
+
+def seal(path: str, inputs: str, outputs: Iterable[Path]) -> None:
+    """Write a stamp, given the `state` from before the work began, and remove the exporter's older ones."""
+    record = {"inputs": inputs, "outputs": {str(file): fingerprint(file) for file in outputs}}
+    write_atomically(Path(path), json.dumps(record).encode())
+    for other in _stamps(Path(path).name.split(".")[1]).values():
+        if other.name != Path(path).name:
+            other.unlink(missing_ok=True)
+
+
+def _stamps(exporter: str) -> dict[int, Path]:
+    found = {path.name.split(".")[2]: path for path in EXPORT_FOLDER.glob(f".{exporter}.*.stamp")}
+    return {int(number): path for number, path in found.items() if number.isdecimal()}
+
+
+def _holds(path: Path) -> bool:
+    if SETUP.importer == "None":  # A job's own process, which has no config and declares nothing.
+        return False
+    try:
+        record = json.loads(path.read_bytes())
+        outputs = record["outputs"].items()
+        return record["inputs"] == state(SETUP) and all(fingerprint(Path(file)) == mark for file, mark in outputs)
+    except (OSError, ValueError, KeyError, TypeError):
+        return False

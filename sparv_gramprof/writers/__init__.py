@@ -1,0 +1,1 @@
+"""Writers: results become files."""

@@ -1,0 +1,28 @@
+"""The TSV tables and `run.json`."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+
+from sparv_gramprof.changes import SCHEMAS, Changes
+
+
+def write_tsv(table: pl.DataFrame, path: Path) -> None:
+    """Write a table. A cell is quoted only if it holds a tab, a line break or a quotation mark."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        table.write_csv(file, separator="\t")
+
+
+def write_tables(changes: Changes, folder: Path) -> None:
+    """Write every table, and the record of the run."""
+    for name in dict.fromkeys([*SCHEMAS, *changes.tables]):
+        if name in changes.tables or name not in ("pairs", "examples") or (name == "examples" and _quotes(changes)):
+            write_tsv(changes[name], folder / f"{name}.tsv")
+    record = json.dumps(changes.run | {"notes": changes.notes}, indent=2, ensure_ascii=False, default=str)
+    (folder / "run.json").write_text(f"{record}\n", encoding="utf-8")
+
+
+def _quotes(changes: Changes) -> bool:
+    return changes.run["settings"]["sentences"]

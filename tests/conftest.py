@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from sparv_gramprof.cli.sparv_command import private_setup
+from tests.corpus import Corpus
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder with real corpora and gold labels."""
+    if not os.environ.get("GRAMPROF_DATA"):
+        pytest.skip("set GRAMPROF_DATA to a folder with the real corpora (see docs/development.md)")
+    return Path(os.environ["GRAMPROF_DATA"]).absolute()
+
+
+@pytest.fixture(scope="session")
+def sparv_env(tmp_path_factory):
+    """An environment with a Sparv setup of its own, which runs this checkout."""
+    return private_setup(tmp_path_factory.mktemp("sparv")) | {"PYTHONPATH": str(ROOT), "COLUMNS": "500"}
+
+
+@pytest.fixture
+def corpus(tmp_path, sparv_env):
+    """An empty corpus directory."""
+    return Corpus(tmp_path / "corpus", sparv_env)
