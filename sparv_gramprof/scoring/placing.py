@@ -59,7 +59,7 @@ def place(attributes: Attributes, options: Options) -> Placing:
         )
         which = f"only one period, {filled[0]}, has" if filled else "none has"
         raise ConfigError(
-            f"Change needs two periods with texts, but {which} any.{f' Texts left out: {left_out}.' if left_out else ''}",
+            f"Change needs two periods with texts, but {which} any. Texts left out: {left_out or 'none'}.",
             hint=f"Check sparv_gramprof.periods against the texts' {axis}.",
         )
     return Placing(labels, period, pl.Series(reason, dtype=pl.String).replace("", None), axis)

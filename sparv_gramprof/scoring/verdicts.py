@@ -41,7 +41,7 @@ def judge(words: pl.DataFrame, options: Options) -> pl.DataFrame:
         "value",
         "cell",
         "own_category",
-        r"^(share|count|total|shift|own)_(before|after|low|high|score)$",
+        r"^(share|count|total|shift|own)_(before|after|low|high|score|p|q)$",
     ]
     words = words.with_columns(
         pl.when(~absent.fill_null(False)).then(pl.col(explanation)),
@@ -52,7 +52,7 @@ def judge(words: pl.DataFrame, options: Options) -> pl.DataFrame:
     )
     if options.labels != "test":
         return words
-    drift = (status == "changed") & (pl.col("own_score") <= pl.col("score") / 2)
+    drift = (status == "changed") & ((pl.col("own_score") <= pl.col("score") / 2) | (pl.col("own_p").fill_nan(0) > 0.1))
     is_own = (pl.col("own_q") <= options.alpha) & reason.is_null()
     return words.with_columns(
         *(pl.when(absent).then(f"absence_{name}").otherwise(name).alias(name) for name in "pq"),

@@ -1,0 +1,111 @@
+"""How often the default method cries wolf on shuffled dates, and how much of what is planted it finds."""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from benchmarks.harness import ICEPAHC_PATTERN, NOVELS_PATTERN, data_folder, print_table
+from benchmarks.planting import choose_plants, count_planted, shuffled
+from sparv_gramprof import Counts, Options, count
+from sparv_gramprof.scoring.scorer import Scorer
+
+CORPORA = {
+    "icepahc": (ICEPAHC_PATTERN, ["1150-1499", "1800-2008"], "century"),
+    "sv-novels": (NOVELS_PATTERN, ["1800-1899", "1900-1940"], "decade"),
+}
+
+
+def scores_of(counts: Counts, **settings: Any) -> pl.DataFrame:
+    """Return the scores of the words that are frequent enough."""
+    return Scorer(counts).score(Options.of(settings | {"min_listed": 20}), details=False)["scores"]
+
+
+def false_alarms(counts: Counts, runs: int, by: str, **settings: Any) -> dict[str, float]:
+    """Score a corpus with shuffled dates, and return the rates at which something is found."""
+    rows = []
+    for seed in range(runs):
+        scores = scores_of(
+            shuffled(counts, settings.get("path_pattern"), seed, by), date="shuffled", seed=seed, **settings
+        )
+        rows.append(
+            scores.select(
+                tested=pl.col("p").count(),
+                small_p=(pl.col("p") < 0.05).mean(),
+                own_small_p=(pl.col("own_p") < 0.05).mean(),
+                clean=(pl.col("status") != "changed").all(),
+                none_absent=~pl.col("status").is_in(["new", "lost"]).any(),
+                frequency=pl.corr("score", "tokens", method="spearman"),
+            )
+        )
+    return pl.concat(rows).mean().row(0, named=True)
+
+
+def power(folder: Path, counts: Counts, periods: int, number: int, seed: int, **settings: Any) -> dict[str, float]:
+    """Deal the texts to periods at random, plant shifts, and return the shares found, false and well dated."""
+    random = np.random.default_rng(seed)
+    period = random.permutation(len(counts.texts)) * periods // len(counts.texts)
+    plants = choose_plants(counts, period, number, random)
+    with tempfile.TemporaryDirectory() as cache:
+        planted = count_planted(folder, period, plants, Options.of(settings), Path(cache), seed)
+        scores = scores_of(planted, period_attribute="slice", **settings)
+    changed = scores.filter(pl.col("status") == "changed")
+    found = changed.join(plants, on=["lemma", "pos"])
+    dated = ((found["change_at"].cast(int) - found["at"]).abs() <= 1).mean()
+    return {
+        "planted": len(plants),
+        "found": len(found) / len(plants),
+        "false": 1 - len(found) / len(changed),
+        "dated": dated,
+    }
+
+
+def _null_rows(corpora: dict[str, Counts], runs: int, settings: dict[str, Any]) -> Iterator[list[Any]]:
+    for name, counts in corpora.items():
+        pattern, two, many = CORPORA[name]
+        for periods, by in ((two, "text"), (many, "text"), (two, "author")):
+            rates = false_alarms(counts, runs, by, path_pattern=pattern, periods=periods, unit=by, **settings)
+            shares = [f"{rates[key]:.1%}" for key in ("small_p", "own_small_p")]
+            runs_without = [f"{round(rates[key] * runs)} of {runs}" for key in ("clean", "none_absent")]
+            label = many if periods == many else "two"
+            yield [name, label, by, f"{rates['tested']:,.0f}", *shares, *runs_without, f"{rates['frequency']:+.2f}"]
+
+
+def _power_rows(corpora: dict[str, Counts], runs: int, settings: dict[str, Any]) -> Iterator[list[Any]]:
+    for name, counts in corpora.items():
+        for periods in (2, 10):
+            results = [power(data_folder() / name, counts, periods, 100, seed, **settings) for seed in range(runs)]
+            mean = pl.DataFrame(results).mean().row(0, named=True)
+            yield [
+                name,
+                periods,
+                f"{mean['planted']:.0f}",
+                *(f"{mean[key]:.0%}" for key in ("found", "false", "dated")),
+            ]
+
+
+def main() -> None:
+    """Print both tables."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=20, help="shuffles per row")
+    parser.add_argument("--plantings", type=int, default=3, help="plantings per row")
+    parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
+    parser.add_argument("--families", nargs="+", help="default: those of the default method")
+    arguments = parser.parse_args()
+    settings = {"families": arguments.families}
+    corpora = {name: count(data_folder() / name, **settings) for name in arguments.corpora}
+    if arguments.runs:
+        header = ["Corpus", "Periods", "Unit", "Words", "p < .05", "own p < .05", "None changed", "None new or lost"]
+        print_table([*header, "ρ of score and frequency"], _null_rows(corpora, arguments.runs, settings))
+    if arguments.plantings:
+        print()
+        header = ["Corpus", "Periods", "Planted", "Found", "False discoveries", "Dated within one period"]
+        print_table(header, _power_rows(corpora, arguments.plantings, settings))
+
+
+if __name__ == "__main__":
+    main()
