@@ -42,7 +42,7 @@ def sentences(year: Ints, style: Floats, whaling: Floats, rare: float, random: n
     words = []
 
     def add(slot: int, used: np.ndarray | bool, head_slot: int, pos: str, deprel: str, **columns: pl.Expr) -> None:
-        row = pl.select(sentence=pl.int_range(size), slot=slot, **columns, pos=pl.lit(pos))
+        row = pl.DataFrame({"sentence": np.arange(size)}).with_columns(slot=slot, **columns, pos=pl.lit(pos))
         words.append(row.with_columns(head_slot=head_slot, deprel=pl.lit(deprel)).filter(np.broadcast_to(used, size)))
 
     def pick(stock: str) -> pl.Expr:
