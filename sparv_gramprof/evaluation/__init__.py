@@ -1,0 +1,1 @@
+"""Evaluation: results are compared with gold labels."""
