@@ -44,6 +44,21 @@ class Setup:
         )
 
 
+def setting(key: str) -> Any:
+    """Return a value of the corpus config. Only the process that plans the jobs has one."""
+    return sparv_config.get(key)
+
+
+def other_settings() -> dict[str, Any]:
+    """Return the corpus config without our own section."""
+    return {key: value for key, value in sparv_config.config.items() if key != NAME}
+
+
+def default_classes(classes: dict[str, str]) -> None:
+    """Replace Sparv's default annotation classes. A preset or the user's `classes` still comes first."""
+    sparv_config._config_default.setdefault("classes", {}).update(classes)
+
+
 def _setup() -> Setup:
     get = sparv_config.get
     names = get("metadata.name")
