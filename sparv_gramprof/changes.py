@@ -44,6 +44,10 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "scores": _WORD | _FINDING | {"first_seen": _TEXT, "last_seen": _TEXT, "word_class": _TEXT, "target": _TEXT},
     "categories": _WORD
     | {"category": _TEXT, "score": _REAL, "family": _TEXT, "own_score": _REAL, "z": _REAL, "weight": _REAL},
+    "contributions": _WORD | {"family": _TEXT, "score": _REAL},
+    "word_picture": _WORD
+    | {"slot": _TEXT, "filler": _TEXT, "count_before": _COUNT, "count_after": _COUNT}
+    | {"share_before": _REAL, "share_after": _REAL, "trend": _TEXT, "total_before": _COUNT, "total_after": _COUNT},
     "changepoints": _WORD
     | {"change_at": _TEXT, "category": _TEXT, "value": _TEXT, "share_before": _REAL, "share_after": _REAL}
     | {"main": _FLAG},

@@ -23,6 +23,8 @@ FEATS = "feats"
 NO_FEATS = "_"
 DEPREL = "deprel"
 DEPENDENT = "dependent"
+FILLER, FUNCTION, FORM = "filler", "function", "form"
+"""Families with a category for each slot or paradigm cell, such as `filler:obj`."""
 WORD = "word"
 """The category of word forms. It is shown, not scored."""
 

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.arrays import Ints, run_starts
-from sparv_gramprof.counting.families import Observed, bundles, observe, word_forms
+from sparv_gramprof.counting.families import bundles, observe, word_forms
+from sparv_gramprof.counting.observed import Observed
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.counting.view import View, Words
 from sparv_gramprof.counts import BLOCKS, CELL, DEPREL, FEATS, NO_FEATS, TEXT_SIZES

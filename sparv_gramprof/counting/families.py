@@ -1,36 +1,14 @@
 """Feature families: what is observed about a token."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Coded, Ints
+from sparv_gramprof.arrays import Coded
+from sparv_gramprof.counting import constructions, slots
+from sparv_gramprof.counting.observed import Observed, observed, observed_within
 from sparv_gramprof.counting.view import View, recode
-from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, NO_FEATS, WORD
-
-
-class Observed(NamedTuple):
-    """Observations about tokens.
-
-    Attributes:
-        rows: The token that each observation is about. A token may have none, or several.
-        codes: Each observation's row in `labels`.
-        labels: Distinct pairs of `category` and `value`. Those with a null value are not counted.
-    """
-
-    rows: Ints
-    codes: Ints
-    labels: pl.DataFrame
-
-
-def observed(category: str, column: Coded, rows: Ints | None = None, about: Ints | None = None) -> Observed:
-    """Observe a column at some rows (all by default), as facts about those tokens or about others."""
-    labels = pl.DataFrame({"value": column.values}).select(pl.lit(category).alias("category"), "value")
-    if rows is None:
-        return Observed(np.arange(len(column.codes)), column.codes, labels)
-    return Observed(rows if about is None else about, column.codes[rows], labels)
+from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, FILLER, FORM, FUNCTION, NO_FEATS, WORD
 
 
 def bundles(view: View) -> Coded:
@@ -57,11 +35,26 @@ def _dependent(view: View) -> Observed:
     return observed(DEPENDENT, view.column("deprel"), *view.arcs)
 
 
-FAMILIES: dict[str, Callable[[View], Observed]] = {"syntax": _syntax, "dependent": _dependent}
+def _form(view: View) -> Observed:
+    """Observe a token's form, in lower case, within its cell of the paradigm."""
+    cells, forms = bundles(view), view.column("form")
+    forms = recode(forms, forms.values.str.normalize("NFC").str.to_lowercase())
+    cells, forms = (Coded(column.codes[view.named], column.values) for column in (cells, forms))
+    return observed_within(FORM, cells, forms, view.named)
+
+
+FAMILIES: dict[str, Sequence[Callable[[View], Observed]]] = {
+    "syntax": [_syntax],
+    "dependent": [_dependent],
+    FORM: [_form],
+    "construction": [constructions.preposition, constructions.frame, constructions.position],
+    FUNCTION: [slots.function_words],
+    FILLER: [slots.fillers],
+}
 
 
 def observe(view: View, families: Sequence[str], attributes: Sequence[str]) -> Iterator[Observed]:
     """Yield all observations that are asked for. Morphology is always counted, since it gives the frequencies."""
     yield observed(FEATS, bundles(view))
-    yield from (FAMILIES[family](view) for family in families if family in FAMILIES)
+    yield from (observer(view) for family in families for observer in FAMILIES.get(family, ()))
     yield from (observed(name, view.column(name)) for name in attributes)

@@ -36,7 +36,7 @@ class Plan:
                 raise ConfigError("sparv_gramprof.targets has no words.", hint="Remove it to score all words.")
             lemmas.update(lexicon.candidates(targets)["lemma"])
         # The default families are counted under every method, so that a change of method reads nothing again.
-        families = {family for run in runs for family in run.families}
+        families = {family for run in runs for family in run.counted_families}
         families.update(() if "families" in runs[0].given else DEFAULT_FAMILIES)
         return cls(
             lexicon,

@@ -16,6 +16,20 @@ METHODS: dict[str, dict[str, Any]] = {
         "combine": "max",
         "labels": "change_point",
     },
+    "semantic": {
+        "families": ("morphology", "function", "filler"),
+        "filler_score": "overlap",
+        "filler_weight": 2,
+    },
+    "slots": {
+        "families": ("filler",),
+        "fillers": "all",
+        "max_values": 1_000_000,
+        "rare_values": "drop",
+        "distance": "divergence",
+        "combine_categories": "high_mean",
+        "labels": "change_point",
+    },
 }
 
 
@@ -23,25 +37,31 @@ METHODS: dict[str, dict[str, Any]] = {
 class ScoreOptions:
     """Scores and tests."""
 
-    method: Literal["calibrated", "paper"] = option(
+    method: Literal["calibrated", "paper", "semantic", "slots"] = option(
         "calibrated", "A named bundle of defaults for the other options, each of which can still be set alone."
     )
     compare: Literal["all", "first_last", "consecutive", "reference"] = option(
         "all", "Test all periods at once, or compare pairs of them."
     )
     reference: str | None = option(None, "The period that `compare: reference` compares with. Without it, the first.")
-    distance: Literal["corrected", "cosine", "jsd"] = option(
+    distance: Literal["corrected", "cosine", "jsd", "divergence"] = option(
         "corrected",
         "How two profiles are compared: the Jensen-Shannon distance less what sampling alone gives, the cosine "
-        "distance, or the plain Jensen-Shannon distance.",
+        "distance, the plain Jensen-Shannon distance, or the Jensen-Shannon divergence in bits.",
     )
     filter: float = option(
-        0, "For cosine and jsd, keep only values with more than this percentage of a vector.", minimum=0, maximum=100
+        0, "For a plain distance, keep only values with more than this percentage of a vector.", minimum=0, maximum=100
     )
     combine: Literal["average", "max", "morphology", "syntax"] = option(
         "average", "A word's score is the average or the maximum over the families, or the score of one of them."
     )
-    combine_categories: Literal["max", "mean"] = option("max", "How a family's score follows from its categories.")
+    combine_categories: Literal["max", "mean", "high_mean"] = option(
+        "max", "A family's score is the maximum of its categories, their mean, or the mean of those above 0.5."
+    )
+    filler_score: Literal["slots", "overlap"] = option(
+        "slots", "Score fillers slot by slot like any category, or by the overlap of equal samples from all slots."
+    )
+    filler_weight: float = option(1, "The weight of fillers in the average; each other family has 1.", minimum=0.01)
     labels: Literal["test", "change_point", "top"] = option(
         "test", "Call a word changed by a permutation test, by a break in the ranking, or by a top share of it."
     )

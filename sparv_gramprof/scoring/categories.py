@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, NO_FEATS, WORD
+from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, FILLER, FUNCTION, NO_FEATS, WORD
 from sparv_gramprof.errors import ConfigError, suggest
 from sparv_gramprof.options import Options
+from sparv_gramprof.scoring.crossing import CROSSED, crossings
 from sparv_gramprof.scoring.relations import relation_groups
 
 MORPHOLOGY, SYNTAX = "morphology", "syntax"
@@ -18,26 +19,44 @@ def derive_labels(labels: pl.DataFrame, options: Options) -> pl.DataFrame:
     bundles = labels.filter(pl.col("category") == FEATS).select("label", "value")
     rows = [(label, MORPHOLOGY, *derived) for label, bundle in bundles.rows() for derived in _features(bundle, options)]
     schema = {"label": pl.UInt32, "family": pl.String, "category": pl.String, "value": pl.String}
-    category, value = pl.col("category"), pl.col("value")
-    others = labels.filter(~category.is_in([FEATS, WORD]))
-    is_relation = category.is_in([DEPREL, DEPENDENT])
-    groups = relation_groups(others.filter(is_relation)["value"].unique(), options.relations)
-    family = pl.when(category.is_in(options.attributes)).then(category).otherwise(category.str.split(":").list.first())
-    others = others.select(
-        "label",
-        family.replace({DEPREL: SYNTAX}).alias("family"),
-        category,
-        pl.when(is_relation).then(value.replace(groups)).otherwise(value).alias("value"),
-    )
-    derived = pl.concat([pl.DataFrame(rows, schema, orient="row"), others.filter(_is_scored(category, options))])
-    known = {*others["category"], *(name for bundle in bundles["value"] for name, _ in _split(bundle))}
+    features = {label: dict(_split(bundle)) for label, bundle in bundles.rows()}
+    others = _other_labels(labels.filter(~pl.col("category").is_in([FEATS, WORD])), options)
+    others = pl.concat([others, pl.DataFrame(crossings(features, options), schema, orient="row")])
+    derived = pl.concat([pl.DataFrame(rows, schema, orient="row"), others.filter(_is_scored(options))])
+    known = {*others["category"].unique(), *(name for bundle in features.values() for name in bundle)}
     for name in options.categories:
         if name not in known and name not in derived["category"]:
             raise ConfigError(f"sparv_gramprof.categories: the corpus has no '{name}'.", hint=suggest(name, known))
-    return derived.filter(pl.col("family").is_in(options.scored_families))
+    crossed = [CROSSED] if options.crossed and options.combine in ("average", "max") else []
+    return derived.filter(pl.col("family").is_in([*options.scored_families, *crossed]))
 
 
-def _is_scored(category: pl.Expr, options: Options) -> pl.Expr:
+def _other_labels(labels: pl.DataFrame, options: Options) -> pl.DataFrame:
+    """Give the labels besides morphology their family, and group their relations."""
+    category, value = pl.col("category"), pl.col("value")
+    is_relation = category.is_in([DEPREL, DEPENDENT])
+    groups = relation_groups(labels.filter(is_relation)["value"].unique(), options.relations)
+    named = [(counted, *_named(counted, options)) for counted in labels["category"].unique()]
+    names = pl.DataFrame(named, dict.fromkeys(["category", "family", "name"], pl.String), orient="row")
+    return labels.join(names, on="category", maintain_order="left").select(
+        "label", "family", category="name", value=pl.when(is_relation).then(value.replace(groups)).otherwise(value)
+    )
+
+
+def _named(category: str, options: Options) -> tuple[str, str]:
+    """Return the family of a counted category, and the name under which it is scored."""
+    if category in options.attributes:
+        return category, category
+    family, _, slot = category.partition(":")
+    if family not in (FILLER, FUNCTION):
+        return SYNTAX if family == DEPREL else family, category
+    family, relation = FILLER if options.fillers == "all" else family, slot.removesuffix("-of")
+    group = relation_groups([relation], options.relations).get(relation, relation)
+    return family, f"{family}:{group}{slot.removeprefix(relation)}"
+
+
+def _is_scored(options: Options) -> pl.Expr:
+    category = pl.col("category")
     included = category.is_in(options.categories) if options.categories else pl.lit(True)
     return included & ~category.is_in(options.exclude_categories)
 

@@ -1,4 +1,4 @@
-"""Before against after: each vector's score, and the word's score that they combine to."""
+"""Before against after: each vector's score."""
 
 from dataclasses import dataclass
 
@@ -32,10 +32,7 @@ class Contrast:
 def contrast(vectors: Vectors, comparison: Comparison, measured: Measured | None, options: Options) -> Contrast:
     """Score each vector."""
     split = measured.effects.split if measured else np.ones(len(vectors.starts), np.int64)
-    cells = vectors.by_period[:, comparison.periods].tocoo()
-    side = cells.col >= split[vectors.vector[cells.row]]
-    size = len(vectors.word)
-    counts = np.bincount(side * size + cells.row, cells.data, 2 * size).astype(float).reshape(2, size)
+    counts = vectors.across(comparison.periods, split[vectors.vector])
     totals = (vectors.sum @ counts.T).T
     word = vectors.word[vectors.starts]
     # A category that few of a word's tokens carry, such as the mood of a noun, is a tagging error.
@@ -46,10 +43,7 @@ def contrast(vectors: Vectors, comparison: Comparison, measured: Measured | None
     if measured and options.distance == "corrected":
         weight, score = carried, carried * measured.effects.score
     else:
-        weight, score = (
-            np.ones(len(split)),
-            distances(options.distance, counts, vectors.sum, vectors.vector, options.filter),
-        )
+        weight, score = np.ones(len(split)), _plain(vectors, counts, options)
     scores = vectors.frame.with_row_index("vector").with_columns(
         score=score,
         weight=weight,
@@ -62,18 +56,7 @@ def contrast(vectors: Vectors, comparison: Comparison, measured: Measured | None
     return Contrast(split, counts, scores.filter(scorable[word] & (totals.sum(axis=0) > 0)))
 
 
-def family_scores(scores: pl.DataFrame, column: str, words: int, options: Options) -> Floats:
-    """Return words by families, in alphabetical order. A word that lacks a family has 0 there."""
-    names, family = np.unique(scores["family"].rank("dense").to_numpy(), return_inverse=True)
-    shape = (words, max(len(names), 1))
-    cell, values = scores["word"].to_numpy() * shape[1] + family, scores[column].to_numpy()
-    if options.combine_categories == "mean":
-        return ratio(*(np.bincount(cell, w, shape[0] * shape[1]) for w in (values, None))).reshape(shape)
-    result = np.zeros(shape)
-    np.maximum.at(result.reshape(-1), cell, np.nan_to_num(values))
-    return result
-
-
-def word_scores(by_family: Floats, options: Options) -> Floats:
-    """Combine the families."""
-    return by_family.max(axis=1) if options.combine == "max" else by_family.mean(axis=1)
+def _plain(vectors: Vectors, counts: Floats, options: Options) -> Floats:
+    in_bits = options.distance == "divergence"
+    found = distances("jsd" if in_bits else options.distance, counts, vectors.sum, vectors.vector, options.filter)
+    return found**2 / np.log(2) if in_bits else found

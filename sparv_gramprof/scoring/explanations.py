@@ -8,34 +8,40 @@ from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.contrast import Contrast
 from sparv_gramprof.scoring.effects import Effects, effective_size, sides
 from sparv_gramprof.scoring.intervals import newcombe
+from sparv_gramprof.scoring.pooling import OTHER
 from sparv_gramprof.scoring.vectors import Vectors
 
-_CONVINCING = 3
+_CONVINCING = 2 / 3
+"""A category can explain a word if it has at least this share of the evidence of the word's best one."""
 
 
 def leading(scores: pl.DataFrame, score: str, z: str) -> pl.DataFrame:
-    """Return each word's vector with the highest score, among those with convincing evidence, or else the most."""
+    """Return each word's vector with the highest score, among those with convincing evidence."""
     evidence = np.nan_to_num(scores[z].to_numpy(), nan=-np.inf)
-    merits = (np.minimum(evidence, _CONVINCING), scores[score].to_numpy().round(9), evidence)
+    top = scores.select(pl.col(z).fill_nan(None).max().over("word").fill_null(-np.inf)).to_series().to_numpy()
+    convincing = evidence >= np.minimum(top, top * _CONVINCING)
+    merits = (convincing.astype(int), scores[score].to_numpy().round(9), evidence)
     return scores[best_in_group(scores["word"].to_numpy(), scores["both"].to_numpy().astype(int), *merits)]
 
 
 def explain(vectors: Vectors, found: Contrast, effects: Effects | None) -> pl.DataFrame:
     """Return, for each word that has one, the leading `cell`, its `split`, and their columns of `scores.tsv`."""
-    lead = leading(found.scores.filter("both"), "score", "z")
+    is_value = (vectors.labels["value"] != OTHER).to_numpy()[vectors.label]
+    has_value = (vectors.sum @ is_value > 0)[found.scores["vector"].to_numpy()]
+    lead = leading(found.scores.filter("both", has_value), "score", "z")
     vector = lead["vector"].to_numpy()
     ends = np.append(vectors.starts[1:], len(vectors.word))
     cells = spans(vectors.starts[vector], ends[vector] - vectors.starts[vector])
     totals = (vectors.sum @ found.counts.T).T
     shares = ratio(found.counts[:, cells], totals[:, vectors.vector[cells]])
-    # Of two values that move equally, such as singular and plural, the rarer one tells the story.
+    # Of two values that move equally, such as singular and plural, the one that is rarer in the word class is told.
     moved = np.abs(shares[1] - shares[0]).round(9)
-    best = best_in_group(vectors.vector[cells], moved, -found.counts[:, cells].sum(axis=0))
+    in_class = found.counts[:, vectors.class_cells(cells)].sum(axis=0)
+    best = best_in_group(vectors.vector[cells], is_value[cells].astype(int), moved, -in_class)
     cell, shares, totals, split = cells[best], shares[:, best], totals[:, vector], found.split[vector]
-    low = high = np.full(len(cell), np.nan)
-    if effects:
-        squares = sides(effects.squares[vector], np.arange(effects.squares.shape[1]) < split[:, None])
-        low, high = newcombe(shares, effective_size(totals, ratio(squares, totals), effects.correlation[cell]))
+    low, high = (
+        shift_interval(shares, totals, vector, cell, split, effects) if effects else np.full(shares.shape, np.nan)
+    )
     return lead.select("word", "category").with_columns(
         vectors.labels["value"].gather(vectors.label[cell]),
         cell=cell,
@@ -49,6 +55,16 @@ def explain(vectors: Vectors, found: Contrast, effects: Effects | None) -> pl.Da
         shift_low=low,
         shift_high=high,
     )
+
+
+def shift_interval(
+    shares: Floats, totals: Floats, vector: Ints, cell: Ints, split: Ints, effects: Effects | None
+) -> tuple[Floats, Floats]:
+    """Return the 95% interval of some cells' change in share. Without `effects`, tokens count as independent."""
+    if effects:
+        squares = sides(effects.squares[vector], np.arange(effects.squares.shape[1]) < split[:, None])
+        totals = effective_size(totals, ratio(squares, totals), effects.correlation[cell])
+    return newcombe(shares, totals)
 
 
 def largest_text(comparison: Comparison, words: Ints, split: Ints) -> tuple[Floats, Ints]:

@@ -6,13 +6,17 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.arrays import Bools, Floats
+from sparv_gramprof.counts import FILLER
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.arrangements import Arrangements
 from sparv_gramprof.scoring.comparison import Comparison
-from sparv_gramprof.scoring.contrast import contrast, family_scores, word_scores
+from sparv_gramprof.scoring.contrast import contrast
+from sparv_gramprof.scoring.contributions import FamilyScores
 from sparv_gramprof.scoring.explanations import explain, largest_text, leading, side_names
+from sparv_gramprof.scoring.fillers import filler_counts
 from sparv_gramprof.scoring.labels import FEWEST_FOR_BREAK, rank_labels
 from sparv_gramprof.scoring.measuring import Measured
+from sparv_gramprof.scoring.overlap import mismatch
 from sparv_gramprof.scoring.presence import absence
 from sparv_gramprof.scoring.vectors import Vectors
 
@@ -25,11 +29,13 @@ class Findings:
         words: A row per word: its scores, p values and explanation; `absence_p`, `absence_split` and `is_new` for a
             word that may be new or lost; `label` if it is changed by its rank; and `reason` if it cannot be judged.
         categories: The rows of `Contrast.scores`.
+        contributions: Each `family`'s part of the `score` of each scorable `word`.
         notes: What the user should know about this.
     """
 
     words: pl.DataFrame
     categories: pl.DataFrame
+    contributions: pl.DataFrame
     notes: list[str]
 
 
@@ -37,15 +43,11 @@ def find(vectors: Vectors, comparison: Comparison, measured: Measured | None, op
     """Gather the evidence."""
     found = contrast(vectors, comparison, measured, options)
     size, scorable = len(comparison.tokens), comparison.scorable(options)
-    by_family = family_scores(found.scores, "score", size, options)
-    own_score = word_scores(family_scores(found.scores, "own_score", size, options), options)
     words = pl.DataFrame(
         {
             "word": np.arange(size),
             "tokens": comparison.tokens.sum(axis=1),
             "texts": comparison.table.spread.texts[:, comparison.periods].sum(axis=1),
-            "score": np.where(scorable, word_scores(by_family, options), np.nan),
-            "own_score": np.where(scorable & bool(measured), own_score, np.nan),
         }
     )
     own = leading(found.scores.filter(pl.col("own_score").is_not_nan()), "own_score", "own_z")
@@ -54,11 +56,21 @@ def find(vectors: Vectors, comparison: Comparison, measured: Measured | None, op
         own.select("word", own_category="category"),
     ):
         words = words.join(more, on="word", how="left", maintain_order="left")
+    by_family, own_by_family = (FamilyScores.of(found.scores, name, size, options) for name in ("score", "own_score"))
+    if options.filler_score == "overlap" and FILLER in by_family.names:
+        fillers = mismatch(*filler_counts(comparison, words["split"].fill_null(1).to_numpy(), options), size)
+        by_family, own_by_family = by_family.with_fillers(*fillers), own_by_family.with_fillers(*fillers)
+    words = words.with_columns(
+        score=np.where(scorable, by_family.total(options), np.nan),
+        own_score=np.where(scorable & bool(measured), own_by_family.total(options), np.nan),
+    )
+    contributions = by_family.contributions(options)
+    contributions = contributions.filter(scorable[contributions["word"].to_numpy()])
     if measured and measured.change and measured.own:
         columns, notes = _tested(comparison, measured.change.p, measured.own.p, options)
     else:
         columns, notes = _ranked(comparison, by_family, scorable, options)
-    return Findings(words.with_columns(**columns), found.scores, notes)
+    return Findings(words.with_columns(**columns), found.scores, contributions, notes)
 
 
 def locate(words: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
@@ -110,13 +122,13 @@ def _tested(comparison: Comparison, p: Floats, own_p: Floats, options: Options) 
     return {name: pl.Series(values) for name, values in columns.items()} | {"reason": reason}, notes
 
 
-def _ranked(comparison: Comparison, by_family: Floats, scorable: Bools, options: Options) -> Columns:
+def _ranked(comparison: Comparison, by_family: FamilyScores, scorable: Bools, options: Options) -> Columns:
     present, tokens = comparison.tokens > 0, comparison.tokens.sum(axis=1)
     label, notes = np.zeros(len(tokens), bool), []
     enough = options.labels == "top" or np.count_nonzero(scorable) >= FEWEST_FOR_BREAK
     if enough:
         # In the paper, the average of two labels is 1 only if both are.
-        rankings = by_family.T if options.combine == "average" else [word_scores(by_family, options)]
+        rankings = by_family.values.T if options.combine == "average" else [by_family.total(options)]
         label[scorable] = np.all([rank_labels(ranking[scorable], options) for ranking in rankings], axis=0)
     else:
         notes = [

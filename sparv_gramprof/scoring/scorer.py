@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.changes import Changes, conform
-from sparv_gramprof.counts import Counts
+from sparv_gramprof.counts import FILLER, Counts
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.files import digest
 from sparv_gramprof.options import Options
@@ -23,6 +23,7 @@ from sparv_gramprof.scoring.measuring import Measured, measure
 from sparv_gramprof.scoring.table import Table, tabulate
 from sparv_gramprof.scoring.vectors import Vectors, make_vectors
 from sparv_gramprof.scoring.verdicts import judge, ranked, strongest
+from sparv_gramprof.scoring.word_picture import word_picture
 
 T = TypeVar("T")
 _KEPT = 6
@@ -39,7 +40,7 @@ class Scorer:
     def score(self, options: Options, details: bool = True) -> Changes:
         """Return the results. Without `details`, only scores, categories, change points, pairs and periods."""
         self._check(options)
-        table = self._once("table", _table_key(options), lambda: tabulate(self._counts, options))
+        table = self.table(options)
         compared = comparisons(table, options)
         vectors = self._vectors(table, options)
         measured = [self._measured(vectors, comparison, options, len(compared)) for comparison in compared]
@@ -47,9 +48,12 @@ class Scorer:
         presence, sizes = coverage.category_presence(vectors), coverage.period_sizes(table)
         tables = _verdicts([found.words for found in findings], compared, presence, options)
         scores = tables["scores"]
-        categories = pl.concat(found.categories.with_columns(pair=pair) for pair, found in enumerate(findings))
-        categories = categories.join(scores.select("word", "pair").with_row_index("rank"), on=["word", "pair"])
-        tables["categories"] = categories.sort("rank", -pl.col("score").round(9), "category")
+        best_first = -pl.col("score").round(9)
+        tables["categories"] = _in_order([found.categories for found in findings], scores, best_first, "category")
+        scored = scores.with_columns(pl.when(pl.col("score").is_not_nan()).then("word"))
+        tables["contributions"] = _in_order([found.contributions for found in findings], scored, best_first, "family")
+        if details and FILLER in options.scored_families:
+            tables["word_picture"] = _word_pictures(vectors, scores, compared, measured)
         changed = tables.get("pairs", scores).filter(pl.col("status") == "changed").drop_nulls("cell")
         tables["changepoints"] = pl.concat(
             change_points(
@@ -71,9 +75,13 @@ class Scorer:
         run = {"axis": table.design.placing.axis, "unit": table.design.kind if uses_units(options) else None}
         return Changes({name: conform(name, frame) for name, frame in tables.items()}, notes, run)
 
+    def table(self, options: Options) -> Table:
+        """Return the counts by word and unit."""
+        return self._once("table", _table_key(options), lambda: tabulate(self._counts, options))
+
     def _check(self, options: Options) -> None:
-        for key in ("families", "attributes"):
-            if missing := set(getattr(options, key)).difference(self._counts.settings[key]):
+        for key, needed in (("families", options.counted_families), ("attributes", set(options.attributes))):
+            if missing := needed.difference(self._counts.settings[key]):
                 raise ConfigError(
                     f"sparv_gramprof.{key}: the counts were made without {', '.join(sorted(missing))}.",
                     hint=f"Count again with these options, or set {key} to {self._counts.settings[key]}.",
@@ -145,6 +153,24 @@ def _verdicts(
         words = pl.concat(locate(words.filter(pl.col("pair") == pair), each) for pair, each in enumerate(compared))
         tables[name] = ranked(words.with_columns(annotation_jump=pl.col("category").is_in(jumps)), options)
     return tables
+
+
+def _in_order(by_pair: list[pl.DataFrame], scores: pl.DataFrame, *order: pl.Expr | str) -> pl.DataFrame:
+    """Return each word's rows from the comparison that `scores` reports, in the order of `scores`."""
+    rows = pl.concat(frame.with_columns(pair=pair) for pair, frame in enumerate(by_pair))
+    return rows.join(scores.select("word", "pair").with_row_index("rank"), on=["word", "pair"]).sort("rank", *order)
+
+
+def _word_pictures(
+    vectors: Vectors, scores: pl.DataFrame, compared: list[Comparison], measured: list[Measured | None]
+) -> pl.DataFrame:
+    """Return the word pictures, each with the same before and after as its word has in `scores`."""
+    pictures = []
+    for pair, (comparison, result) in enumerate(zip(compared, measured, strict=True)):
+        split = scores.sort("word").select(pl.col("split").fill_null(0) * (pl.col("pair") == pair)).to_series()
+        pictures.append(word_picture(vectors, comparison, split.to_numpy(), result.effects if result else None))
+    total, count = (pl.col(f"{name}_before") + pl.col(f"{name}_after") for name in ("total", "count"))
+    return _in_order(pictures, scores, -total, "slot", -count, "filler")
 
 
 def _sides(notable: pl.DataFrame, compared: list[Comparison]) -> pl.DataFrame:

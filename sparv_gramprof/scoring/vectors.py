@@ -7,10 +7,11 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from sparv_gramprof.arrays import Bools, Ints, run_starts, spans
+from sparv_gramprof.arrays import Bools, Floats, Ints, run_starts, spans
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.categories import derive_labels
 from sparv_gramprof.scoring.matrices import grouping, summing
+from sparv_gramprof.scoring.pooling import OPEN_FAMILIES, pooled_labels, with_other
 from sparv_gramprof.scoring.table import Table
 
 
@@ -51,6 +52,12 @@ class Vectors:
         """`word`, `family` and `category` of each vector."""
         return self.labels[self.label[self.starts]].select("family", "category", word=self.word[self.starts])
 
+    def across(self, periods: Ints, split: Ints) -> Floats:
+        """Return before and after by cells, given each cell's split of some periods."""
+        cells, size = self.by_period[:, periods].tocoo(), len(self.word)
+        side = cells.col >= split[cells.row]
+        return np.bincount(side * size + cells.row, cells.data, 2 * size).astype(float).reshape(2, size)
+
     def cells_of(self, words: Ints) -> Ints:
         """Return the cells of some words."""
         first, end = np.searchsorted(self.word, words), np.searchsorted(self.word, words, side="right")
@@ -75,10 +82,12 @@ class Vectors:
 def make_vectors(table: Table, options: Options, words: Bools | None = None) -> Vectors:
     """Return the vectors of the word classes and of some words, or of all."""
     derived = derive_labels(table.labels, options)
-    labels = derived.drop("label").unique().sort("category", "value", "family")
+    labels = with_other(derived.drop("label")).unique().sort("category", "value", "family")
     derived = derived.join(labels.with_row_index("to"), on=labels.columns).sort("label", "to")
     per_label = np.bincount(derived["label"].to_numpy(), minlength=len(table.labels))
-    used = np.diff(table.by_period.indptr) > 0
+    is_open = np.zeros(len(table.labels), bool)
+    is_open[derived.filter(pl.col("family").is_in(OPEN_FAMILIES))["label"].to_numpy()] = True
+    used = (np.diff(table.by_period.indptr) > 0) & ~(is_open[table.label] & (table.word >= len(table.words)))
     if words is not None:
         used &= np.append(words, np.ones(len(table.vocabulary.classes), bool))[table.word]
     rows = np.flatnonzero(used)
@@ -86,6 +95,11 @@ def make_vectors(table: Table, options: Options, words: Bools | None = None) -> 
     label = derived["to"].to_numpy()[spans((np.cumsum(per_label) - per_label)[table.label[rows]], lengths)]
     rows = np.repeat(rows, lengths)
     keys, cell = np.unique(table.word[rows] << 32 | label, return_inverse=True)
+    if is_open.any():
+        total = np.bincount(cell, table.by_period.sum(axis=1)[rows]).astype(np.int64)
+        label = pooled_labels(labels, keys >> 32, keys & 0xFFFFFFFF, total, options)[cell]
+        rows, label = rows[label >= 0], label[label >= 0]
+        keys, cell = np.unique(table.word[rows] << 32 | label, return_inverse=True)
     word, label = keys >> 32, keys & 0xFFFFFFFF
     starts = run_starts(word, labels["category"].rle_id().to_numpy()[label])
     vector = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(word)))
