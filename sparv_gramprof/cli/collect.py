@@ -1,0 +1,167 @@
+"""`gramprof collect`: count many corpora, and score them together."""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+from filelock import FileLock, Timeout
+
+from sparv_gramprof import workflow
+from sparv_gramprof.cli.sparv_command import SPARV
+from sparv_gramprof.errors import ConfigError, GramprofError
+from sparv_gramprof.files import digest, write_atomically
+from sparv_gramprof.options.korp import CONFIG, COUNTS
+from sparv_gramprof.workflow.corpora import NAME, CorpusDirectory, owner
+from sparv_gramprof.workflow.job import SCORE, is_done
+
+_SLURM_RESOURCES = {"mem_mb": "16000", "runtime": "720"}
+_SLURM_CORES = 4
+_MOST_LOG_LINES = 15
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    add = parser.add_argument
+    add("corpora", nargs="*", type=Path, metavar="CORPUS", help="corpus directories, to start a new collection with")
+    add("-d", "--dir", type=Path, default=Path(), help="the collection, whose config has `include` (default: here)")
+    add("-j", "--cores", type=_positive, help=f"cores to use (default: all), or for each Slurm job ({_SLURM_CORES})")
+    add("-n", "--dry-run", action="store_true", help="only say what would be done")
+    add("--slurm", action="store_true", help="submit a Slurm job for each corpus")
+    add("--jobs", type=_positive, default=50, help="most Slurm jobs at a time (default: %(default)s)")
+    add(
+        "--resource",
+        action="append",
+        default=[],
+        type=_resource,
+        metavar="[RULE:]KEY=VALUE",
+        help="a Snakemake resource, such as slurm_account=x, runtime=60 or score:mem_mb=64000; may be repeated",
+    )
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number from 1 up")
+    return int(text)
+
+
+def _resource(text: str) -> list[str]:
+    if not re.fullmatch(r"((count|score):)?\w+=.+", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not KEY=VALUE, count:KEY=VALUE or score:KEY=VALUE")
+    return text.split("=", 1)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Run the jobs that are not done, and report those that fail."""
+    collection = _collection(arguments.dir.resolve(), arguments.corpora)
+    jobs = {_job_name(corpus): corpus for corpus in map(owner, collection.included) if corpus}
+    jobs[SCORE] = collection
+    workdir = collection.folder / ".gramprof"
+    workdir.mkdir(exist_ok=True)
+    try:
+        with FileLock(workdir / "lock", timeout=0):
+            due = [job for job, corpus in jobs.items() if not is_done(workdir, job, corpus)]
+            to_count = [job for job in due if job != SCORE]
+            if not due:
+                print("Nothing has changed.")
+                return 0
+            print(f"{len(to_count):,} of {len(jobs) - 1:,} corpora to count, and then all to score.", flush=True)
+            if arguments.dry_run:
+                print("".join(f"  {jobs[job].folder}\n" for job in to_count), end="")
+                return 0
+            for job in {*due, SCORE}:
+                (workdir / f"{job}.done").unlink(missing_ok=True)
+                (workdir / f"{job}.log").unlink(missing_ok=True)
+            _snakemake(workdir, jobs, len(to_count), arguments)
+    except Timeout:
+        raise GramprofError(f"{collection.folder} is already being collected.", hint="Wait for that run.") from None
+    return _report(workdir, jobs)
+
+
+def _collection(folder: Path, corpora: list[Path]) -> CorpusDirectory:
+    """Open a collection. If it is new, give it a config that has the first corpus's settings."""
+    config, collection = folder / CONFIG, CorpusDirectory(folder)
+    for corpus in corpora:
+        if not (corpus / CONFIG).is_file():
+            raise ConfigError(f"{corpus} is not a corpus directory: it has no {CONFIG}.", hint="Check the path.")
+    corpora = [corpus.resolve() for corpus in corpora if corpus.resolve() != folder]
+    if corpora and not config.exists():
+        first = CorpusDirectory(corpora[0])
+        shared = ("date", "date_format", "periods", "period_attribute", "method", "unit", "strata")
+        settings = {key: value for key, value in first.section(NAME).items() if key in shared}
+        new = {
+            "metadata": {
+                "id": re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-") or "collection",
+                "language": first.section("metadata").get("language", "swe"),
+            },
+            "export": {"default": [f"{NAME}:all"]},
+            NAME: {"include": [os.path.relpath(corpus, folder) for corpus in corpora], **settings},
+        }
+        write_atomically(config, yaml.safe_dump(new, allow_unicode=True, sort_keys=False).encode())
+        print(f"Wrote {config}. Set the periods and other options there.")
+    if not config.is_file() or not collection.included:
+        raise ConfigError(
+            f"{folder} is not a collection: it needs a {CONFIG} that lists corpora under {NAME}.include.",
+            hint="Start one with `gramprof collect --dir NEW_FOLDER CORPUS...`.",
+        )
+    if corpora and {corpus.folder for corpus in map(owner, collection.included) if corpus} != set(corpora):
+        raise ConfigError(f"{config} includes other corpora.", hint="Edit `include` there, and name no corpora here.")
+    for counts in collection.included:
+        if not owner(counts) and not counts.exists():
+            raise ConfigError(f"{config}: {os.path.relpath(counts, folder)} does not exist.", hint="Check `include`.")
+    return collection
+
+
+def _job_name(corpus: CorpusDirectory) -> str:
+    return f"count-{re.sub(r'[^A-Za-z0-9_-]', '_', corpus.folder.name)[:80]}-{digest(str(corpus.folder))[:8]}"
+
+
+def _snakemake(workdir: Path, jobs: dict[str, CorpusDirectory], to_count: int, arguments: argparse.Namespace) -> None:
+    if arguments.slurm and not (shutil.which("sbatch") and shutil.which("sacct")):
+        raise GramprofError("--slurm needs sbatch and sacct.", hint="Run this on the cluster's login node.")
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = arguments.cores or (_SLURM_CORES if arguments.slurm else usable)
+    own = [target for target in jobs[SCORE].section("export").get("default") or () if str(target).startswith(NAME)]
+    targets = dict.fromkeys(jobs, (f"{NAME}:counts",)) | {SCORE: own or [f"{NAME}:all"]}
+    plan = {
+        "sparv": SPARV,
+        "threads": {"count": cores if arguments.slurm else max(cores // max(to_count, 1), 1), SCORE: cores},
+        "jobs": {job: {"folder": str(corpus.folder), "targets": targets[job]} for job, corpus in jobs.items()},
+    }
+    write_atomically(workdir / "plan.json", json.dumps(plan, indent=1).encode())
+    snakefile = Path(workflow.__file__).with_name("Snakefile")
+    command = [*SPARV[:-1], "snakemake", "--snakefile", str(snakefile), "--nolock", "--keep-going"]
+    command += ["--rerun-incomplete", "--rerun-triggers", "mtime", "--scheduler", "greedy"]
+    command += ["--slurm", "--jobs", str(arguments.jobs)] if arguments.slurm else ["--cores", str(cores)]
+    command += ["--latency-wait", "60"] if arguments.slurm else []
+    resources = (_SLURM_RESOURCES if arguments.slurm else {}) | dict(arguments.resource)
+    for flag, has_rule in (("--default-resources", False), ("--set-resources", True)):
+        pairs = [f"{key}={value}" for key, value in resources.items() if (":" in key) == has_rule]
+        command += [flag, *pairs] if pairs else []
+    with (
+        (workdir / "snakemake.log").open("w", encoding="utf-8") as log,
+        subprocess.Popen(command, cwd=workdir, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process,
+    ):
+        for line in process.stdout or ():
+            log.write(line)
+            if re.match(r"\d+ of \d+ steps|Job \d+ has been submitted", line):
+                print(line, end="", flush=True)
+
+
+def _report(workdir: Path, jobs: dict[str, CorpusDirectory]) -> int:
+    undone = [job for job in jobs if not (workdir / f"{job}.done").exists()]
+    if not undone:
+        print((workdir / f"{SCORE}.log").read_text(encoding="utf-8").strip())
+        print(f"The results are in {jobs[SCORE].folder / COUNTS.parent}.")
+        return 0
+    logs = {str(jobs[job].folder): log for job in undone if (log := workdir / f"{job}.log").exists()}
+    for name, log in (logs or {"Snakemake": workdir / "snakemake.log"}).items():
+        lines = log.read_text(encoding="utf-8").strip().splitlines()[-_MOST_LOG_LINES:]
+        print(f"\n{name} failed (see {log}):", *(f"  {line.rstrip()}" for line in lines), sep="\n", file=sys.stderr)
+    print("\nThe collection was not scored. Run again to redo only what is left.", file=sys.stderr)
+    return 1
