@@ -87,12 +87,17 @@ class Changes:
         return self.tables[name] if name in self.tables else pl.DataFrame(schema=SCHEMAS[name])
 
 
-def conform(name: str, frame: pl.DataFrame) -> pl.DataFrame:
-    """Give a frame the columns of a table. Missing ones are null, as are numbers that are undefined."""
+def conform(name: str, frame: pl.DataFrame, exact: bool = False) -> pl.DataFrame:
+    """Give a frame the columns of a table. Missing ones are null, as are numbers that are undefined.
+
+    With `exact`, `score` is not rounded. The paper's rank correlations depend on the last digits of its distances.
+    """
     columns = []
     for column, kind in SCHEMAS[name].items():
         values = (pl.col(column) if column in frame.columns else pl.repeat(None, pl.len())).cast(kind)
-        if kind == _REAL:
+        if exact and column == "score":
+            values = values.fill_nan(None)
+        elif kind == _REAL:
             is_chance = column.rpartition("_")[2] in ("p", "q")
             values = (values.round_sig_figs(4) if is_chance else values.round(DIGITS)).fill_nan(None)
         columns.append(values.alias(column))

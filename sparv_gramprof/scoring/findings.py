@@ -125,11 +125,14 @@ def _tested(comparison: Comparison, p: Floats, own_p: Floats, options: Options) 
 def _ranked(comparison: Comparison, by_family: FamilyScores, scorable: Bools, options: Options) -> Columns:
     present, tokens = comparison.tokens > 0, comparison.tokens.sum(axis=1)
     label, notes = np.zeros(len(tokens), bool), []
+    # The paper ranks every chosen word, with score 0 if a period lacks it. Imported counts hold chosen words.
+    ranked = scorable | (options.targets is not None or not comparison.table.counts.settings["has_sentences"])
     enough = options.labels == "top" or np.count_nonzero(scorable) >= FEWEST_FOR_BREAK
     if enough:
         # In the paper, the average of two labels is 1 only if both are.
         rankings = by_family.values.T if options.combine == "average" else [by_family.total(options)]
-        label[scorable] = np.all([rank_labels(ranking[scorable], options) for ranking in rankings], axis=0)
+        label[ranked] = np.all([rank_labels(ranking[ranked], options) for ranking in rankings], axis=0)
+        label &= scorable
     else:
         notes = [
             f"A change point in the ranking needs at least {FEWEST_FOR_BREAK} scored words, and there are "

@@ -73,7 +73,8 @@ class Scorer:
         if len(compared[0].periods) < len(filled_periods(table)) and options.compare == "all":
             notes.append("This method compares two periods, so the first was compared with the last (see `compare`).")
         run = {"axis": table.design.placing.axis, "unit": table.design.kind if uses_units(options) else None}
-        return Changes({name: conform(name, frame) for name, frame in tables.items()}, notes, run)
+        exact = options.distance in ("cosine", "jsd")
+        return Changes({name: conform(name, frame, exact) for name, frame in tables.items()}, notes, run)
 
     def table(self, options: Options) -> Table:
         """Return the counts by word and unit."""
