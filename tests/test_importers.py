@@ -16,8 +16,13 @@ def test_xml_and_vrt_exports_need_no_settings(corpus):
     corpus.write("source/1950.conllu.gz", gzip.compress(sentence("dog").encode()))
     corpus.write("source/1960.conllu.gz", gzip.compress(b""))
     dates = {"datetime_from": "<text>:date", "datetime_informat": "%Y"}
-    export = {"default": ["xml_export:pretty", "cwb:vrt"], "annotations": ["<text>:dateformat.dateto"]}
-    corpus.configure(language="isl", path_pattern=r"(?P<date>\d{4})", sections={"dateformat": dates, "export": export})
+    export = {"default": ["xml_export:pretty", "cwb:vrt"]}
+    xml = {"annotations": ["<text>:dateformat.dateto"]}
+    corpus.configure(
+        language="isl",
+        path_pattern=r"(?P<date>\d{4})",
+        sections={"dateformat": dates, "export": export, "xml_export": xml},
+    )
     corpus.sparv()
 
     first, second = ElementTree.parse(corpus.folder / "export/xml_export.pretty/sub/1850_export.xml").getroot()
@@ -30,7 +35,7 @@ def test_xml_and_vrt_exports_need_no_settings(corpus):
     assert (second.get("____odd_key"), second[0][0].text) == ("x", "New York")
     lines = (corpus.folder / "export/cwb.vrt/1950.vrt").read_text().splitlines()
     assert [line.split()[0].rstrip(">") for line in lines] == ["<text", "<sentence", "dog", "</sentence", "</text"]
-    assert lines[2].split("\t") == ["dog", "root", "|", "__UNDEF__", "dog", "NOUN", "1"]
+    assert lines[2].split("\t") == ["dog", "root", "|", "", "dog", "NOUN", "1"]
 
 
 def test_our_own_exports_import_nothing(corpus):

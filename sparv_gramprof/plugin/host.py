@@ -54,9 +54,10 @@ def other_settings() -> dict[str, Any]:
     return {key: value for key, value in sparv_config.config.items() if key != NAME}
 
 
-def default_classes(classes: dict[str, str]) -> None:
-    """Replace Sparv's default annotation classes. A preset or the user's `classes` still comes first."""
+def set_defaults(classes: dict[str, str], annotations: list[str]) -> None:
+    """Set the annotation classes and `export.annotations`, where neither the user nor a preset does."""
     sparv_config._config_default.setdefault("classes", {}).update(classes)
+    sparv_config.set_default("export.annotations", annotations)
 
 
 def _setup() -> Setup:

@@ -6,7 +6,7 @@ from sparv.api import Source, SourceFilename, importer
 
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.options.formats import FORMATS, extension_of, source_files
-from sparv_gramprof.plugin.host import SETUP, Setup, default_classes, other_settings
+from sparv_gramprof.plugin.host import SETUP, Setup, other_settings, set_defaults
 from sparv_gramprof.plugin.messages import plain_errors
 from sparv_gramprof.plugin.token_attributes import ATTRIBUTES, classes
 
@@ -49,4 +49,4 @@ def _register(kind: str, extension: str, promised: list[str]) -> None:
 for _kind in FORMATS:
     _register(_kind, _extension(_kind), _promised())
 if SETUP.format:
-    default_classes(classes())
+    set_defaults(classes(), ["<token>"])
