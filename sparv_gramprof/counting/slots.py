@@ -9,6 +9,7 @@ from sparv_gramprof.counting.view import View
 from sparv_gramprof.counts import FILLER, FUNCTION
 
 _FUNCTION_WORDS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
+_NOT_WORDS = ("PUNCT", "SYM", "NUM", "INTJ", "X")
 
 
 def has_pos(view: View, *tags: str) -> Bools:
@@ -21,7 +22,7 @@ def fillers(view: View) -> Observed:
     """Observe the content words in each slot. Only for words that are counted by name, as there are so many."""
     is_named = np.zeros(len(view.tokens), bool)
     is_named[view.named] = True
-    return _in_slots(view, FILLER, is_named, ~has_pos(view, *_FUNCTION_WORDS, "PUNCT"))
+    return _in_slots(view, FILLER, is_named, ~has_pos(view, *_FUNCTION_WORDS, *_NOT_WORDS))
 
 
 def function_words(view: View) -> Observed:

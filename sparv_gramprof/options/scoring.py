@@ -17,9 +17,9 @@ METHODS: dict[str, dict[str, Any]] = {
         "labels": "change_point",
     },
     "semantic": {
-        "families": ("morphology", "function", "filler"),
+        "families": ("function", "filler"),
         "filler_score": "overlap",
-        "filler_weight": 2,
+        "combine": "squares",
     },
     "slots": {
         "families": ("filler",),
@@ -52,8 +52,10 @@ class ScoreOptions:
     filter: float = option(
         0, "For a plain distance, keep only values with more than this percentage of a vector.", minimum=0, maximum=100
     )
-    combine: Literal["average", "max", "morphology", "syntax"] = option(
-        "average", "A word's score is the average or the maximum over the families, or the score of one of them."
+    combine: Literal["average", "max", "squares", "morphology", "syntax"] = option(
+        "average",
+        "A word's score is the average of its families' scores, their maximum, the sum of their squares, or the score "
+        "of one of them.",
     )
     combine_categories: Literal["max", "mean", "high_mean"] = option(
         "max", "A family's score is the maximum of its categories, their mean, or the mean of those above 0.5."
@@ -61,7 +63,6 @@ class ScoreOptions:
     filler_score: Literal["slots", "overlap"] = option(
         "slots", "Score fillers slot by slot like any category, or by the overlap of equal samples from all slots."
     )
-    filler_weight: float = option(1, "The weight of fillers in the average; each other family has 1.", minimum=0.01)
     labels: Literal["test", "change_point", "top"] = option(
         "test", "Call a word changed by a permutation test, by a break in the ranking, or by a top share of it."
     )

@@ -27,7 +27,7 @@ def derive_labels(labels: pl.DataFrame, options: Options) -> pl.DataFrame:
     for name in options.categories:
         if name not in known and name not in derived["category"]:
             raise ConfigError(f"sparv_gramprof.categories: the corpus has no '{name}'.", hint=suggest(name, known))
-    crossed = [CROSSED] if options.crossed and options.combine in ("average", "max") else []
+    crossed = [CROSSED] if options.crossed and options.combine not in (MORPHOLOGY, SYNTAX) else []
     return derived.filter(pl.col("family").is_in([*options.scored_families, *crossed]))
 
 
@@ -50,9 +50,11 @@ def _named(category: str, options: Options) -> tuple[str, str]:
     family, _, slot = category.partition(":")
     if family not in (FILLER, FUNCTION):
         return SYNTAX if family == DEPREL else family, category
-    family, relation = FILLER if options.fillers == "all" else family, slot.removesuffix("-of")
+    if family == FUNCTION and options.fillers != "all":
+        return family, family
+    relation = slot.removesuffix("-of")
     group = relation_groups([relation], options.relations).get(relation, relation)
-    return family, f"{family}:{group}{slot.removeprefix(relation)}"
+    return FILLER, f"{FILLER}:{group}{slot.removeprefix(relation)}"
 
 
 def _is_scored(options: Options) -> pl.Expr:

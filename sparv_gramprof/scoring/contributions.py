@@ -52,26 +52,21 @@ class FamilyScores:
 
     def total(self, options: Options) -> Floats:
         """Return each word's score."""
-        if options.combine == "max":
-            return self.values.max(axis=1)
-        return np.average(self.values, axis=1, weights=self._weights(options))
+        if options.combine == "squares":
+            return (self.values**2).sum(axis=1)
+        return self.values.max(axis=1) if options.combine == "max" else self.values.mean(axis=1)
 
     def contributions(self, options: Options) -> pl.DataFrame:
         """Return `word`, `family` and `score`, the parts that add up to each word's score."""
-        words, weights = len(self.values), self._weights(options)
-        shares = (
-            np.eye(len(weights))[self.values.argmax(axis=1)] if options.combine == "max" else weights / sum(weights)
-        )
-        names, parts = self.names, self.values * shares
+        words, families = self.values.shape
+        power = 2 if options.combine == "squares" else 1
+        weights = np.full((words, families), 1 if options.combine == "squares" else 1 / families)
+        if options.combine == "max":
+            weights = np.eye(families)[self.values.argmax(axis=1)]
+        parts = dict(zip(self.names, (self.values**power * weights).T, strict=False))
         if self.diversity is not None:
-            filler = self.names.index(FILLER)
-            diversity = self.diversity * shares[..., filler]
-            parts[:, filler] -= diversity
-            names, parts = [*names, DIVERSITY], np.column_stack([parts, diversity])
-        word, family = np.divmod(np.arange(words * len(names)), max(len(names), 1))
-        return pl.DataFrame(
-            {"word": word, "family": pl.Series(names, dtype=pl.String)[family], "score": parts[word, family]}
-        )
-
-    def _weights(self, options: Options) -> Floats:
-        return np.array([options.filler_weight if name == FILLER else 1.0 for name in self.names] or [1.0])
+            parts[DIVERSITY] = self.diversity**power * weights[:, self.names.index(FILLER)]
+            parts[FILLER] = parts[FILLER] - parts[DIVERSITY]
+        family, word = np.divmod(np.arange(words * len(parts)), max(words, 1))
+        names = pl.Series(list(parts), dtype=pl.String)
+        return pl.DataFrame({"word": word, "family": names[family], "score": np.concatenate([[], *parts.values()])})

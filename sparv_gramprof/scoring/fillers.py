@@ -1,4 +1,4 @@
-"""Each word's fillers over all of its slots, with none pooled."""
+"""Each word's fillers over all of its slots, with none pooled and in lower case."""
 
 import numpy as np
 import polars as pl
@@ -15,7 +15,7 @@ def filler_counts(comparison: Comparison, split: Ints, options: Options) -> tupl
     table = comparison.table
     derived = derive_labels(table.labels, options).filter(pl.col("family") == FILLER)
     filler = np.full(len(table.labels), -1)
-    filler[derived["label"].to_numpy()] = encode(derived["value"]).codes
+    filler[derived["label"].to_numpy()] = encode(derived["value"].str.to_lowercase()).codes
     is_scored = np.append(comparison.scorable(options), np.zeros(len(table.vocabulary.classes), bool))
     rows = np.flatnonzero((filler[table.label] >= 0) & is_scored[table.word])
     cell, word, _ = pairs(table.word[rows], filler[table.label[rows]])
