@@ -1,0 +1,183 @@
+"""XML as Sparv exports it and Språkbanken offers it for download, with `<token>` or `<w>` elements.
+
+Expat parses the document. Nearly all of it is plain lines of one token each, and those are too many to pass through
+Python: polars takes their attributes, and Expat gets a processing instruction in place of each run of them.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NoReturn
+from xml.parsers import expat
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.arrays import run_starts, spans
+from sparv_gramprof.errors import InputError
+from sparv_gramprof.options import Options
+from sparv_gramprof.readers.assembly import assemble, settings
+from sparv_gramprof.readers.pieces import MAX_LINE_BYTES, pieces
+from sparv_gramprof.readers.structure import MAX_ATTRIBUTES, Structure
+from sparv_gramprof.readers.token_attributes import LINE, TokenAttributes
+from sparv_gramprof.tokens import Batch
+
+__all__ = ["read", "settings"]
+
+_RUN = "sparv-gramprof-plain-tokens"
+_NAME = r"[A-Za-z_][A-Za-z0-9_.-]*"
+_PLAIN = r'[^"<>&\x00-\x1f]'
+_VALUE = rf"(?:{_PLAIN}*[{_PLAIN}&&[^=]])?"  # With no `="` in it, so that an attribute is found by its name alone.
+_REPAIR = "If the file is a download, fetch it again. In text and values, write & as &amp; and < as &lt;."
+
+
+def read(path: Path, options: Options) -> Iterator[Batch]:
+    """Yield the tokens of a file."""
+    reader = _Reader(path, options)
+    return assemble(reader.tokens(), reader.structure, path, options)
+
+
+class _Reader:
+    """Splits a document into tags, which go to `structure`, and tokens."""
+
+    def __init__(self, path: Path, options: Options) -> None:
+        self._path, self._attributes = path, TokenAttributes(options)
+        self._elements = [options.token_element] if options.token_element else ["token", "w"]
+        self.structure = Structure(options, self._fail)
+        self._names = {"word"}
+        self._rows = self._depth = self._fed = self._length = 0
+        self._has_markup = self._has_words = False
+        self._token: dict[str, Any] | None = None
+        self._text: list[str] = []
+        self._parsed: list[dict[str, Any]] = []
+        self._order: list[tuple[int, int]] = []
+        self._plain = 0
+        self._parser = parser = expat.ParserCreate("utf-8")
+        parser.buffer_text = parser.specified_attributes = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler, parser.ProcessingInstructionHandler = self._characters, self._run
+        parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
+
+    def tokens(self) -> Iterator[pl.DataFrame]:
+        """Yield the tokens of each piece, once its tags have been passed on."""
+        for data, lines, first_line in pieces(self._path):
+            self._has_markup = self._has_markup or not data.isspace()
+            is_plain = lines.str.contains(self._plain_line(_NAME))
+            plain = lines.filter(is_plain)
+            self._plain = len(plain)
+            self._feed(_with_runs(lines, is_plain) + b"\n" * data.endswith(b"\n") if len(plain) else data)
+            if self._order:
+                yield self._attributes.convert(self._table(plain, is_plain.arg_true().cast(pl.Int64) + first_line))
+        if self._has_markup:
+            self._feed(b"", last=True)
+        if self._rows:
+            self._attributes.check(self._names, self._path, complete=False)
+        elif self._has_words:
+            raise InputError(
+                f"{self._path} has text but no {' or '.join(f'<{name}>' for name in self._elements)} elements.",
+                hint="Set sparv_gramprof.token_element. If it is not annotated yet, use the importer xml_import:parse.",
+            )
+
+    def _plain_line(self, name: str) -> str:
+        content = rf'(?: (?:{name})="{_VALUE}")*>(?:{_PLAIN}*|")'
+        elements = map(pl.escape_regex, self._elements)
+        return rf"^[ \t]*(?:{'|'.join(f'<{element}{content}</{element}>' for element in elements)})[ \t]*$"
+
+    def _feed(self, data: bytes, *, last: bool = False) -> None:
+        try:
+            self._parser.Parse(data, last)
+        except expat.ExpatError as error:
+            problem = "the file ends before its elements do" if last and self._depth else expat.ErrorString(error.code)
+            raise InputError(f"{self._path}:{error.lineno}: not well-formed XML: {problem}.", hint=_REPAIR) from None
+        self._fed += len(data)
+        if not last and self._fed - max(self._parser.CurrentByteIndex, 0) > 16 * MAX_LINE_BYTES:
+            self._fail("a tag or comment does not end within 16 MB", "Is a quotation mark or `>` missing?")
+
+    def _fail(self, problem: str, hint: str) -> NoReturn:
+        raise InputError(f"{self._path}:{self._parser.CurrentLineNumber}: {problem}.", hint=hint)
+
+    def _refuse_entity(self, name: str, *_: Any) -> NoReturn:
+        self._fail(f"the entity &{name}; is not expanded", "Replace it with its text, as `xmllint --noent` does.")
+
+    def _start(self, name: str, attributes: dict[str, Any]) -> None:
+        self._depth += 1
+        if name not in self._elements:
+            self.structure.open(name, attributes, self._rows)
+        elif self._token is None:
+            self._token, self._text, self._length = attributes | {LINE: self._parser.CurrentLineNumber}, [], 0
+        else:
+            self._refuse_nesting()
+
+    def _end(self, name: str) -> None:
+        self._depth -= 1
+        if self._token is None or name not in self._elements:
+            self.structure.close(name, self._rows)
+            return
+        self._token["word"] = "".join(self._text).strip(" \t\n") or self._token.get("word")
+        self._order.append((self._plain + len(self._parsed), 1))
+        self._parsed.append(self._token)
+        self._token, self._rows = None, self._rows + 1
+
+    def _characters(self, text: str) -> None:
+        if self._token is not None:
+            self._text.append(text)
+            self._length += len(text)
+            if self._length > MAX_LINE_BYTES:
+                self._fail(f"the token is longer than {MAX_LINE_BYTES:,} characters", "Is its end tag missing?")
+        elif not self._has_words:
+            self._has_words = not text.isspace()
+
+    def _run(self, target: str, text: str) -> None:
+        if target == _RUN:
+            if self._token is not None:
+                self._refuse_nesting()
+            if not self._depth:
+                self._fail("not well-formed XML: a token outside the root element", _REPAIR)
+            first, count = map(int, text.split())
+            self._order.append((first, count))
+            self._rows += count
+
+    def _refuse_nesting(self) -> NoReturn:
+        self._fail("a token starts inside another", "Is an end tag missing? Else set sparv_gramprof.token_element.")
+
+    def _table(self, plain: pl.Series, numbers: pl.Series) -> pl.DataFrame:
+        """Return the plain and the parsed tokens of a piece, in the order of the file."""
+        self._learn_names(plain)
+        needed = self._attributes.needed(self._names)
+        line = pl.col("line")
+        columns = {name: line.str.extract(rf' {pl.escape_regex(name)}="([^"]*)"') for name in needed}
+        if "word" in needed:
+            text = line.str.extract(r">([^<]*)<").str.strip_chars(" ")
+            has_own = plain.str.contains(' word="', literal=True).any()
+            columns["word"] = text.replace("", None).fill_null(columns["word"]) if has_own else text
+        table = plain.to_frame("line").select(numbers.alias(LINE), **columns)
+        if self._parsed:
+            parsed = {name: [token.get(name) for token in self._parsed] for name in table.columns}
+            table = pl.concat([table, pl.DataFrame(parsed, table.schema)])
+        order, self._order, self._parsed = np.array(self._order).T, [], []
+        return table[spans(*order)]
+
+    def _learn_names(self, plain: pl.Series) -> None:
+        self._names.update(*self._parsed)
+        self._names.discard(LINE)
+        while len(plain) and len(self._names) <= MAX_ATTRIBUTES:
+            self._names.update(re.findall(r' ([^ ="]+)="', plain[0]))
+            known = "|".join(map(pl.escape_regex, self._names))
+            if len(self._names) <= MAX_ATTRIBUTES:
+                plain = plain.filter(~plain.str.contains(self._plain_line(known)))
+        if len(self._names) > MAX_ATTRIBUTES:
+            self._fail(f"the tokens have more than {MAX_ATTRIBUTES:,} different attributes", "Remove those not needed.")
+
+
+def _with_runs(lines: pl.Series, is_plain: pl.Series) -> bytes:
+    """Return the lines with an instruction for each run of plain tokens, which keeps the line numbers."""
+    mask = is_plain.to_numpy()
+    starts = run_starts(mask)
+    counts = np.diff(starts, append=len(mask))[mask[starts]]
+    runs = pl.DataFrame({"first": np.cumsum(counts) - counts, "count": counts})
+    text = pl.format(f"<?{_RUN} {{}} {{}}", "first", "count")
+    text = text + pl.lit("?>").str.pad_start(pl.col("count") + 1, "\n")
+    lines = lines.clone().scatter(starts[mask[starts]], runs.select(text).to_series())
+    kept = ~mask
+    kept[starts] = True
+    return lines.filter(kept).str.join("\n").item().encode()
