@@ -8,30 +8,14 @@ import polars as pl
 
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.options import Options
-from sparv_gramprof.wordlists import Row, clean, read_rows
+from sparv_gramprof.wordlists import Row, below_header, clean, read_rows
 
-UPOS = frozenset(
-    [
-        "ADJ",
-        "ADP",
-        "ADV",
-        "AUX",
-        "CCONJ",
-        "DET",
-        "INTJ",
-        "NOUN",
-        "NUM",
-        "PART",
-        "PRON",
-        "PROPN",
-        "PUNCT",
-        "SCONJ",
-        "SYM",
-        "VERB",
-        "X",
-    ]
-)
-_SUFFIXES = {"nn": "NOUN", "vb": "VERB"} | {pos: pos for pos in UPOS}
+UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
+_SUFFIXES = {"nn": "NOUN", "vb": "VERB", "NN": "NOUN", "VB": "VERB", "CONJ": "CCONJ"} | {pos: pos for pos in UPOS}
+_SUFFIXES |= {pos.lower(): pos for pos in ("NOUN", "VERB", "ADJ", "ADV")}
+_OLDER_TAGS = {"NOUN": "NN", "VERB": "VB", "CCONJ": "CONJ"}
+_WORD_HEADING = r"lemmas?|lemgrams?|baseforms?|words?|targets?|target.?words?|ord"
+_SCORE = r":-?[0-9]+\.[0-9]+(?:e[+-]?[0-9]+)?\|"
 
 
 class Target(NamedTuple):
@@ -45,13 +29,14 @@ class Target(NamedTuple):
 def parse_target(row: Row) -> Target:
     """Read `lemma`, `lemma_nn`, `lemma NOUN`, or a lemma and a part of speech in two cells."""
     spelling, *rest = row.cells
-    if len(rest) > 1 or (rest and not re.fullmatch(r"[A-Za-z][\w$+-]*", rest[0])):
-        raise InputError(
-            f"{row.where}: expected a lemma and at most a part of speech, found {' | '.join(row.cells)!r}.",
-            hint="Write one word per line: `svar`, `svar_nn`, or `svar` and `NOUN` in two columns.",
-        )
     if rest:
-        return Target(spelling, spelling, _SUFFIXES.get(rest[0].lower()) or _SUFFIXES.get(rest[0].upper(), rest[0]))
+        pos = _SUFFIXES.get(rest[0].upper(), rest[0])
+        if len(rest) > 1 or not re.fullmatch(r"[A-Z][\w$+-]*", pos):
+            raise InputError(
+                f"{row.where}: expected a lemma and at most a part of speech, found {' | '.join(row.cells)!r}.",
+                hint="Write one word per line: `svar`, `svar_nn`, or `svar` and a tag in capitals, such as `NOUN`.",
+            )
+        return Target(spelling, spelling, pos)
     if (match := re.fullmatch(r"(.*?[^\s,;])(?:_|[\s,;]+)([A-Za-z]+)", spelling)) and match[2] in _SUFFIXES:
         return Target(spelling, match[1], _SUFFIXES[match[2]])
     return Target(spelling, spelling, None)
@@ -60,9 +45,10 @@ def parse_target(row: Row) -> Target:
 def read_targets(setting: str | tuple[str, ...], key: str) -> list[Target]:
     """Read a list of words, or the file that holds one, without duplicates."""
     if isinstance(setting, str):
-        rows = read_rows(setting)
-        if rows and [cell.lower() for cell in rows[0].cells[1:]] in (["pos"], ["upos"], ["part of speech"]):
-            rows = rows[1:]
+        rows = below_header(read_rows(setting), r"\w.*", r"u?pos(.?tag)?|part.of.speech|word.?class|ordklass")
+        # Alone on a line, `word` and `target` may well be words to score.
+        if len(rows) > 1:
+            rows = below_header(rows[:1], r"lemmas?|lemgrams?|baseforms?|targets|target.words?") + rows[1:]
     else:
         rows = [Row(key, [clean(word)]) for word in setting if clean(word)]
     return list(dict.fromkeys(map(parse_target, rows)))
@@ -71,8 +57,8 @@ def read_targets(setting: str | tuple[str, ...], key: str) -> list[Target]:
 def read_aliases(name: str) -> list[tuple[Row, str, str]]:
     """Read lines with a variant and the lemma that it counts as."""
     aliases = []
-    for row in read_rows(name):
-        cells = row.cells if len(row.cells) > 1 else row.cells[0].split()
+    for row in below_header(read_rows(name), r"variants?|alias(es)?|from|form|spelling|old", f"{_WORD_HEADING}|to|new"):
+        cells = row.cells if len(row.cells) > 1 else re.split(r"\s+(?:[-=]?>|→|=)\s+|\s+", row.cells[0])
         if len(cells) != 2:
             raise InputError(
                 f"{row.where}: expected a variant and its lemma, found {' | '.join(row.cells)!r}.",
@@ -80,6 +66,11 @@ def read_aliases(name: str) -> list[tuple[Row, str, str]]:
             )
         aliases.append((row, cells[0], cells[1]))
     return aliases
+
+
+def without_scores(values: pl.Series) -> pl.Series:
+    """Return sets such as Sparv's senses, `|fack..1:0.83|fack..2:0.17|`, without their scores."""
+    return values.zip_with(~values.str.starts_with("|").fill_null(False), values.str.replace_all(_SCORE, "|"))
 
 
 @dataclass(frozen=True)
@@ -103,7 +94,7 @@ class Lexicon:
                     f"{row.where}: '{variant}' already counts as '{aliases[variant]}'.",
                     hint="The first column has the variant and the second its lemma. Give each variant once.",
                 )
-        final = {variant: _follow(variant, aliases, str(options.aliases)) for variant in sorted(aliases)}
+        final = _followed(aliases, str(options.aliases))
         return cls(
             options.lemma_attribute, options.fold_case, options.ambiguous_lemmas, options.multiword_lemmas, final
         )
@@ -119,38 +110,48 @@ class Lexicon:
         is_set = (lemmas.str.starts_with("|") & lemmas.str.ends_with("|")).fill_null(False)
         if not is_set.any():
             return lemmas
-        return lemmas.clone().scatter(
-            is_set.arg_true(), pl.Series(map(self._choose, lemmas.filter(is_set)), dtype=pl.String)
-        )
+        sets = without_scores(lemmas.filter(is_set)).str.normalize("NFC")
+        sets = sets.str.to_lowercase() if self.fold_case else sets
+        return lemmas.clone().scatter(is_set.arg_true(), pl.Series(map(self._choose, sets), dtype=pl.String))
 
     def _choose(self, lemma_set: str) -> str | None:
-        # Later words of a multiword unit end in the number of its first word.
-        members = [lemma for lemma in dict.fromkeys(lemma_set.split("|")) if lemma]
-        continues = [lemma for lemma in members if re.search(r"[ _].*:\d+$", lemma)]
-        multi = [lemma for lemma in members if lemma not in continues and re.search(r" |_.*\.\.\w+m\.", lemma)]
-        single = [lemma for lemma in members if lemma not in continues and lemma not in multi]
+        members = [lemma for lemma in lemma_set.split("|") if lemma]
+        # Later words of a multiword unit end in the number of its first word. VRT has _ for a space.
+        continues = {lemma for lemma in members if re.search(r":\d+$", lemma) and re.search(r"\D[ _]|[ _]\D", lemma)}
+        members = [lemma for lemma in members if lemma not in continues]
+        multi = [lemma for lemma in members if re.search(r"[^ _][ _](?!\d+\.\.)[^ _]", lemma)]
         if self.multiword and continues and not multi:
             return ""
+        single = [lemma for lemma in members if lemma not in multi] if multi else members
         members = (multi or single) if self.multiword else (single or multi)
+        members = list(dict.fromkeys(self.aliases.get(lemma, lemma) for lemma in members))
         if len(members) > 1 and self.ambiguous != "first":
             return "|".join(sorted(members)) if self.ambiguous == "joint" else ""
         return members[0] if members else None
 
     def candidates(self, targets: list[Target]) -> pl.DataFrame:
         """Return the `lemma` and `pos` (null for any) under which each `target`, by its number, may be counted."""
-        rows = [(number, target.lemma, target.pos) for number, target in enumerate(targets)]
-        rows += [(number, lemma.replace("_", " "), pos) for number, lemma, pos in rows if "_" in lemma.strip("_")]
+        rows = [
+            (number, lemma, pos)
+            for number, (_, word, tag) in enumerate(targets)
+            for lemma in (word, re.sub(r"(?<=[^_])_(?=[^_])", " ", word), word.replace(" ", "_"))
+            for pos in ([None] if tag is None else [tag, _OLDER_TAGS.get(tag, tag), tag.lower()])
+        ]
         # Some corpora, such as SemEval's, have the suffix in the lemma itself.
         rows += [(number, word.spelling, None) for number, word in enumerate(targets) if word.spelling != word.lemma]
         table = pl.DataFrame(rows, {"target": pl.UInt32, "lemma": pl.String, "pos": pl.String}, orient="row")
         return table.with_columns(self.spell(table["lemma"])).unique(maintain_order=True)
 
 
-def _follow(variant: str, aliases: dict[str, str], name: str) -> str:
-    seen = {variant}
-    while variant in aliases:
-        variant = aliases[variant]
-        if variant in seen:
-            raise InputError(f"{name}: the aliases of '{variant}' form a circle.", hint="Let them all name one lemma.")
-        seen.add(variant)
-    return variant
+def _followed(aliases: dict[str, str], name: str) -> dict[str, str]:
+    """Return the lemma at the end of each variant's chain of aliases."""
+    final: dict[str, str] = {}
+    for word in aliases:
+        chain = set()
+        while word in aliases and word not in final:
+            if word in chain:
+                raise InputError(f"{name}: the aliases of '{word}' form a circle.", hint="Let them all name one lemma.")
+            chain.add(word)
+            word = aliases[word]
+        final.update(dict.fromkeys(chain, final.get(word, word)))
+    return dict(sorted(final.items()))

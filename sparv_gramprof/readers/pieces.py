@@ -34,9 +34,7 @@ def pieces(path: Path) -> Iterator[tuple[bytes, pl.Series, int]]:
 
 def _read(stream: BinaryIO) -> bytes:
     data, rest = stream.read(PIECE_BYTES), stream.readline(MAX_LINE_BYTES + 1)
-    if len(rest) > MAX_LINE_BYTES:
-        for _ in range(4):  # End with a whole character.
-            if rest[-1] < 0x80 or stream.peek(1)[:1] < b"\x80" or stream.peek(1)[:1] >= b"\xc0":  # type: ignore[attr-defined]
-                break
+    for _ in range(3 if len(rest) > MAX_LINE_BYTES else 0):  # End with a whole character.
+        if b"\x80" <= stream.peek(1)[:1] < b"\xc0":  # type: ignore[attr-defined]
             rest += stream.read(1)
     return data + rest

@@ -36,9 +36,8 @@ class _Element:
 def watched_attributes(options: Options) -> list[str]:
     """Return the attributes that start a new text when they change inside one. A chapter's title does not."""
     named = {name.lower().replace(":", "_") for name in options.text_attributes}
-    keys = set(watched_keys(options))
     qualified = {name.lower().replace(":", "_") for name in options.text_attributes if ":" in name}
-    return sorted((keys & (named | _DATES | {"author", "genre"})) | qualified)
+    return sorted((named | _DATES | {"author", "genre"}).intersection(watched_keys(options)) | qualified)
 
 
 class Structure:
@@ -127,7 +126,8 @@ class Structure:
         around = self._open[:end]
         self._stale = any(element.attributes for element in self._open[end:])
         candidates = [element for element in around if element.name == self._text_name]
-        text = (candidates or [None, *filter(self._could_be_text, around)])[-1]
+        candidates = candidates or list(filter(self._could_be_text, around))
+        text = candidates[-1] if candidates else None
         depth = around.index(text) + 1 if text else 0
         inherited: dict[str, str] = {}
         for element in around[:depth]:
