@@ -8,13 +8,16 @@ import polars as pl
 
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.options import Options
-from sparv_gramprof.wordlists import Row, below_header, clean, read_rows
+from sparv_gramprof.wordlists import Row, clean, read_rows
 
 UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 _SUFFIXES = {"nn": "NOUN", "vb": "VERB", "NN": "NOUN", "VB": "VERB", "CONJ": "CCONJ"} | {pos: pos for pos in UPOS}
 _SUFFIXES |= {pos.lower(): pos for pos in ("NOUN", "VERB", "ADJ", "ADV")}
 _OLDER_TAGS = {"NOUN": "NN", "VERB": "VB", "CCONJ": "CONJ"}
-_WORD_HEADING = r"lemmas?|lemgrams?|baseforms?|words?|targets?|target.?words?|ord"
+_LEMMA_HEADING = r"lemmas?|lemgrams?|baseforms?|targets|target.words?"
+_WORD_HEADING = rf"{_LEMMA_HEADING}|words?|target|ord"
+_POS_HEADING = r"u?pos(.?tag)?|part.of.speech|word.?class|ordklass"
+_VARIANT_HEADING = r"variants?|alias(es)?|from|form|spelling|old"
 _SCORE = r":-?[0-9]+\.[0-9]+(?:e[+-]?[0-9]+)?\|"
 
 
@@ -45,10 +48,7 @@ def parse_target(row: Row) -> Target:
 def read_targets(setting: str | tuple[str, ...], key: str) -> list[Target]:
     """Read a list of words, or the file that holds one, without duplicates."""
     if isinstance(setting, str):
-        rows = below_header(read_rows(setting), r"\w.*", r"u?pos(.?tag)?|part.of.speech|word.?class|ordklass")
-        # Alone on a line, `word` and `target` may well be words to score.
-        if len(rows) > 1:
-            rows = below_header(rows[:1], r"lemmas?|lemgrams?|baseforms?|targets|target.words?") + rows[1:]
+        rows = read_rows(setting, [_WORD_HEADING, _POS_HEADING], [_LEMMA_HEADING])
     else:
         rows = [Row(key, [clean(word)]) for word in setting if clean(word)]
     return list(dict.fromkeys(map(parse_target, rows)))
@@ -56,9 +56,12 @@ def read_targets(setting: str | tuple[str, ...], key: str) -> list[Target]:
 
 def read_aliases(name: str) -> list[tuple[Row, str, str]]:
     """Read lines with a variant and the lemma that it counts as."""
-    aliases = []
-    for row in below_header(read_rows(name), r"variants?|alias(es)?|from|form|spelling|old", f"{_WORD_HEADING}|to|new"):
-        cells = row.cells if len(row.cells) > 1 else re.split(r"\s+(?:[-=]?>|→|=)\s+|\s+", row.cells[0])
+    aliases: list[tuple[Row, str, str]] = []
+    rows = read_rows(name, [_VARIANT_HEADING, f"{_WORD_HEADING}|to|new"])
+    has_columns = any(len(row.cells) > 1 for row in rows)
+    for row in rows:
+        may_be_title = has_columns and not aliases
+        cells = row.cells if len(row.cells) > 1 or may_be_title else re.split(r" +(?:[-=]?>|→|=) +| +", row.cells[0])
         if len(cells) != 2:
             raise InputError(
                 f"{row.where}: expected a variant and its lemma, found {' | '.join(row.cells)!r}.",

@@ -3,6 +3,7 @@
 import csv
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from sparv_gramprof.errors import InputError
 MAX_BYTES = 20_000_000
 MAX_LINE = 10_000
 
-_NOT_A_ROW = re.compile(r'\s*(?:"?# +\S.*|"?sep=."?|)\s*')
+_NOT_A_ROW = re.compile(r'\s*(?:"?# +\S.*|"?sep=."?|```\w*|)\s*')
 _TITLE_ROWS = 5
 
 
@@ -27,25 +28,47 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text).replace("\xa0", " ")).strip()
 
 
-def read_rows(name: str) -> list[Row]:
-    """Return the lines that are neither empty nor `# comments`, split at tabs, or else as in a CSV file."""
+def read_rows(name: str, *headers: Sequence[str]) -> list[Row]:
+    """Return the lines that are neither empty nor `# comments`, split at tabs, or else as in a CSV file.
+
+    Args:
+        name: The file.
+        *headers: The headers that it may have, each as a pattern per column. Below a header, only the columns that
+            it names are returned, in the order of the patterns.
+    """
     lines = {number: line for number, line in enumerate(_read_lines(name), 1) if not _NOT_A_ROW.fullmatch(line)}
-    body = list(lines.values())
-    body = body[min(_TITLE_ROWS, len(body) // 3) :]
+    body = list(lines.values())[min(_TITLE_ROWS, len(lines) // 3) :]
     separator = next((mark for mark in ";," if all(mark in line for line in body)), "\t")
     separator = "\t" if any("\t" in line.strip() for line in lines.values()) else separator
     rows = [Row(f"{name}:{number}", _cells(line, separator)) for number, line in lines.items()]
-    return [row for row in rows if row.cells]
+    rows = _below_header([row for row in rows if any(row.cells)], headers)
+    return [Row(where, list(filter(None, cells))) for where, cells in rows if any(cells)]
 
 
-def below_header(rows: list[Row], *headings: str) -> list[Row]:
-    """Drop the header and any title above it. A header's cells match these patterns."""
-    for index, row in enumerate(rows[:_TITLE_ROWS]):
-        cells = row.cells if len(row.cells) > 1 else re.split(r"[\s,;]+", row.cells[0])
-        matches = [re.fullmatch(*pair, flags=re.IGNORECASE) for pair in zip(headings, cells, strict=False)]
-        if all(matches) and len(cells) == len(headings):
-            return rows[index + 1 :]
+def _below_header(rows: list[Row], headers: Sequence[Sequence[str]]) -> list[Row]:
+    """Drop the header and any title above it, and pick the columns."""
+    for index, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
+        for patterns in headers:
+            spaced = len(cells) == 1 and len(patterns) > 1
+            headings = cells[0].split() if spaced else cells
+            found = [[n for n, cell in enumerate(headings) if re.fullmatch(each, cell, re.I)] for each in patterns]
+            # `lemma NOUN`, and `lemma` further down a list, are words.
+            is_word = len(patterns) == 1 and (len(rows) == 1 or any(map(str.isupper, cells[1:2])))
+            if not all(found) or is_word or (index and len(cells) == 1):
+                continue
+            if spaced or len(cells) == 1:
+                return rows[index + 1 :]
+            return [_picked(row, [numbers[0] for numbers in found]) for row in rows[index + 1 :]]
+        if sum(map(bool, cells)) > 1:
+            break
     return rows
+
+
+def _picked(row: Row, columns: list[int]) -> Row:
+    cells = [row.cells[column] if column < len(row.cells) else "" for column in columns]
+    if any(cells) and not cells[0]:
+        raise InputError(f"{row.where}: the word is missing.", hint="Fill it in, or remove the line.")
+    return Row(row.where, cells)
 
 
 def _read_lines(name: str) -> list[str]:
@@ -59,9 +82,9 @@ def _read_lines(name: str) -> list[str]:
             f"{name}: {error.strerror}.", hint="Paths in the config are relative to the corpus directory."
         ) from None
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+        number = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(
-            f"{name}:{line}: this is not UTF-8 text.", hint="Save it as UTF-8, or as 'CSV UTF-8'."
+            f"{name}:{number}: this is not UTF-8 text.", hint="Save it as UTF-8, or as 'CSV UTF-8'."
         ) from None
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE or "\0" in line:
@@ -75,4 +98,4 @@ def _cells(line: str, separator: str) -> list[str]:
         cells = next(csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True), [])
     except csv.Error:  # A quotation mark that is a word, not quoting.
         cells = line.split(separator)
-    return [cell for cell in map(clean, cells) if cell]
+    return list(map(clean, cells))
