@@ -32,6 +32,7 @@ class Batch:
         tokens: The columns of `TOKENS`, and any further token attributes that the options ask for.
         sentences: The columns of `SENTENCES`. `text` numbers the source's texts from 0 and never decreases. An
             optional column `skipped` gives the length of sentences that were passed over, and so have no tokens.
+            Another, `weight`, says how many times a sentence's words other than targets count (by default once).
         texts: The texts that start in this batch: `name` (null if it has none) and a string column per attribute.
     """
 
@@ -63,6 +64,7 @@ class Source:
         version: Changes whenever `read` would yield something else.
         size: Its size in bytes, for showing progress.
         read: Starts reading it.
+        skim: If the format allows, starts reading only the sentences that can hold these lemmas, and a sample.
     """
 
     name: str
@@ -70,3 +72,4 @@ class Source:
     version: str
     size: int
     read: Callable[[], Iterator[Batch | Tally]]
+    skim: Callable[[list[str]], Iterator[Batch]] | None = None

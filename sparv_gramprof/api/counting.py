@@ -4,6 +4,8 @@ import atexit
 import shutil
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,9 @@ from sparv_gramprof.options import Options
 from sparv_gramprof.options.experiments import variants
 from sparv_gramprof.readers.sources import find_sources
 from sparv_gramprof.tokens import Source
+
+_MOST_SKIMMED = 500
+_FEWEST_BYTES = 500_000_000
 
 
 def count(source: Path | str, format: str = "conllu", *, cache: Path | str | None = None, **settings: Any) -> Counts:
@@ -38,4 +43,22 @@ def count_sources(
     sources: Sequence[Source], options: Options, cache: Path, progress: Progress
 ) -> tuple[Counts, list[str]]:
     """Return counts that serve the options and all their experiments, and the names of the sources that were read."""
-    return count_corpus(sources, Plan.of([options, *variants(options).values()]), cache, progress)
+    plan = Plan.of([options, *variants(options).values()])
+    if (
+        plan.lemmas is not None
+        and options.lemma_attribute in ("lemma", "form")
+        and _skims(sources, options, plan.lemmas)
+    ):
+        sources = [
+            replace(source, version=f"{source.version} skimmed", read=partial(source.skim, plan.lemmas))
+            if source.skim
+            else source
+            for source in sources
+        ]
+    return count_corpus(sources, plan, cache, progress)
+
+
+def _skims(sources: Sequence[Source], options: Options, lemmas: list[str]) -> bool:
+    if options.skim is not None:
+        return options.skim
+    return len(lemmas) <= _MOST_SKIMMED and sum(source.size for source in sources) > _FEWEST_BYTES

@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from sparv_gramprof.api.experiments import run_experiments
 from sparv_gramprof.changes import Changes
 from sparv_gramprof.counts import FORMAT_VERSION, Counts
 from sparv_gramprof.files import digest
@@ -18,7 +19,8 @@ _MOST_NAMED = 1000
 
 def score(counts: Counts, **settings: Any) -> Changes:
     """Score counts, with options as under `sparv_gramprof` in a config."""
-    return score_with(Scorer(counts), counts, Options.of(settings, where=""))
+    scorer, options = Scorer(counts), Options.of(settings, where="")
+    return run_experiments(scorer, counts, score_with(scorer, counts, options), options)
 
 
 def score_with(scorer: Scorer, counts: Counts, options: Options) -> Changes:

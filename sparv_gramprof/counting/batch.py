@@ -1,6 +1,7 @@
 """Counting one batch."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -24,7 +25,7 @@ class Counted:
         cells: The table of a `Part`.
         sizes: `text` and `TEXT_SIZES`.
         quotes: Tables from which example sentences can be drawn. `entries` has a `token` for each entry of `cells`,
-            which is a row of `tokens`; `sentences` has each sentence's `start` there, and its `id`.
+            which is a row of `tokens`; that gives a row of `forms`; `sentences` has each one's `start` and `id`.
     """
 
     cells: pl.DataFrame
@@ -47,50 +48,88 @@ def count_batch(batch: Batch, position: Ints, plan: Plan) -> Counted:
     view = View(batch.tokens, plan.lexicon, None if plan.lemmas is None else pl.Series(plan.lemmas, dtype=pl.String))
     sentence = batch.tokens["sentence"].to_numpy()
     text = batch.sentences["text"].to_numpy().astype(np.int64)
-    segment = (text * BLOCKS + block_of(position))[sentence]
-    tallies = [_tally(found, view.words, segment) for found in observe(view, plan.families, plan.attributes)]
-    tallies.append(_tally(word_forms(view), view.words, segment - segment % BLOCKS))
+    order = _Order.of(batch, view, (text * BLOCKS + block_of(position))[sentence])
+    tallies = [_tally(found, view.words, order, order.block) for found in observe(view, plan.families, plan.attributes)]
+    tallies.append(_tally(word_forms(view), view.words, order, np.zeros_like(order.block)))
+    entries = {name: np.concatenate([each[name] for _, each in tallies]) for name in tallies[0][1]}
     quoted = np.zeros(len(text), bool)
     quoted[sentence[view.named]] = True
     kept = quoted[sentence]
     row = np.cumsum(kept, dtype=np.uint32) - kept
     names = batch.sentences["id"].fill_null(pl.Series(position + 1).cast(pl.String))
-    starts = run_starts(sentence[kept])
+    starts, forms = run_starts(sentence[kept]), view.column("form")
     return Counted(
-        pl.concat(cells for cells, _ in tallies),
+        _nest(pl.concat(cells for cells, _ in tallies), entries),
         _sizes(batch, view, text),
         {
-            "entries": pl.DataFrame({"token": row[np.concatenate([first for _, first in tallies])]}),
-            "tokens": batch.tokens.select("form").filter(kept),
+            "entries": pl.DataFrame({"token": row[entries["token"]]}),
+            "tokens": pl.DataFrame({"form": forms.codes[kept].astype(np.uint32)}),
+            "forms": pl.DataFrame({"form": forms.values}),
             "sentences": pl.DataFrame({"start": starts.astype(np.uint32), "id": names.gather(sentence[kept][starts])}),
         },
     )
 
 
-def _tally(found: Observed, words: Words, segment: Ints) -> tuple[pl.DataFrame, Ints]:
-    """Count observations by word, label and segment. Return the cells, and a token for each entry."""
-    rows, codes = found.rows, found.codes
-    if found.labels["value"].has_nulls():
-        known = found.labels["value"].is_not_null().to_numpy()[codes]
-        rows, codes = rows[known], codes[known]
-    order = np.argsort(segment[rows], kind="stable")
-    rows = rows[order]
-    # One sort of plain integers, with the observation's rank in the low bits, is several times faster than grouping.
-    bits = len(rows).bit_length()
-    keys = np.sort(((words.codes[rows] * len(found.labels) + codes[order]) << bits) | np.arange(len(rows)))
-    cell, rows = keys >> bits, rows[keys & (2**bits - 1)]
-    segments = segment[rows]
-    starts = run_starts(cell, segments)
-    cell, segments = cell[starts], segments[starts]
-    entries = {"text": segments // BLOCKS, "block": segments % BLOCKS, "count": np.diff(starts, append=len(rows))}
-    word, label = np.divmod(cell[run_starts(cell)], max(len(found.labels), 1))
-    return words.table[word].hstack(found.labels[label]).hstack(_nest(cell, entries)), rows[starts]
+class _Order(NamedTuple):
+    """The tokens in the order of text and block: each token's `rank` there, and the rest by rank."""
+
+    rank: Ints
+    token: Ints
+    text: Ints
+    block: Ints
+    weight: Ints | None
+
+    @classmethod
+    def of(cls, batch: Batch, view: View, segment: Ints) -> "_Order":
+        token = np.argsort(segment, kind="stable").astype(np.int32)
+        rank = np.empty_like(token)
+        rank[token] = np.arange(len(token), dtype=np.int32)
+        weight = None
+        if "weight" in batch.sentences.columns:
+            weight = batch.sentences["weight"].to_numpy()[batch.tokens["sentence"].to_numpy()]
+            weight[view.named] = 1
+            weight = weight[token]
+        text, block = np.divmod(segment[token], BLOCKS)
+        return cls(rank, token, text.astype(np.uint32), block.astype(np.uint8), weight)
 
 
-def _nest(cell: Ints, entries: dict[str, Ints]) -> pl.DataFrame:
-    flat = pl.DataFrame(entries).cast(_LISTS).with_columns(cell=pl.Series(cell).set_sorted())  # type: ignore[arg-type]
-    nested = flat.group_by("cell", maintain_order=True).agg(pl.col("count").sum().alias("total"), *_LISTS)
-    return nested.drop("cell").cast({"total": pl.UInt64})
+def _tally(found: Observed, words: Words, order: _Order, block: Ints) -> tuple[pl.DataFrame, dict[str, Ints]]:
+    """Count observations. Return the cells, and their entries with a token for each."""
+    rank, codes = order.rank[found.rows], found.codes
+    cell = words.codes[found.rows] * len(found.labels) + codes
+    if found.labels["value"].has_nulls() or order.weight is not None:
+        counted = found.labels["value"].is_not_null().to_numpy()[codes]
+        counted = counted if order.weight is None else counted & (order.weight[rank] > 0)
+        rank, cell = rank[counted], cell[counted]
+    # One sort of plain integers, with the token's rank in the low bits, is several times faster than grouping.
+    bits = len(order.rank).bit_length()
+    keys = cell << bits
+    keys |= rank
+    keys.sort()
+    cell, rank = keys >> bits, keys & (2**bits - 1)
+    text, block = order.text[rank], block[rank]
+    starts = run_starts(cell, text, block)
+    sums = np.arange(len(rank) + 1) if order.weight is None else np.cumsum(np.append(0, order.weight[rank]))
+    cell = cell[starts]
+    firsts = run_starts(cell)
+    word, label = np.divmod(cell[firsts], max(len(found.labels), 1))
+    columns = [*(column.gather(word) for column in words.table), *(column.gather(label) for column in found.labels)]
+    return pl.DataFrame(columns), {
+        "length": np.diff(firsts, append=len(starts)),
+        "text": text[starts],
+        "block": block[starts],
+        "count": np.diff(sums[starts], append=sums[-1]),
+        "token": order.token[rank[starts]],
+    }
+
+
+def _nest(cells: pl.DataFrame, entries: dict[str, Ints]) -> pl.DataFrame:
+    """Give each cell its total, and its entries as lists."""
+    cell = pl.Series("cell", np.repeat(np.arange(len(cells), dtype=np.uint32), entries["length"])).set_sorted()
+    flat = pl.DataFrame([cell, *(pl.Series(name, entries[name]).cast(kind) for name, kind in _LISTS.items())])
+    total = pl.col("count").sum().cast(pl.UInt64).alias("total")
+    nested = flat.lazy().group_by("cell", maintain_order=True).agg(total, *_LISTS).collect(engine="in-memory")
+    return cells.hstack(nested.get_columns()[1:])
 
 
 def _sizes(batch: Batch, view: View, text: Ints) -> pl.DataFrame:
@@ -115,7 +154,7 @@ def count_tally(tally: Tally, plan: Plan) -> Counted:
     counts = counts.with_columns(lemmas).with_columns(pl.when(wanted).then("lemma"))
     counts = counts.group_by(CELL).agg(pl.col("count").sum()).sort(CELL)
     zeros = np.zeros(len(counts), np.int64)
-    nested = _nest(np.arange(len(counts)), {"text": zeros, "block": zeros, "count": counts["count"].to_numpy()})
+    entries = {"length": zeros + 1, "text": zeros, "block": zeros, "count": counts["count"].to_numpy()}
     category, count = pl.col("category"), pl.col("count").cast(pl.Int64)
     sizes = counts.select(
         text=pl.lit(0, pl.Int64),
@@ -125,4 +164,4 @@ def count_tally(tally: Tally, plan: Plan) -> Counted:
         with_features=count.filter(category == FEATS, pl.col("value") != NO_FEATS).sum(),
         with_parse=count.filter(category == DEPREL).sum(),
     )
-    return Counted(counts.select(CELL).hstack(nested), sizes, {})
+    return Counted(_nest(counts.select(CELL), entries), sizes, {})

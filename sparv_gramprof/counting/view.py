@@ -20,7 +20,7 @@ class Words(NamedTuple):
 
 def recode(column: Coded, values: pl.Series) -> Coded:
     """Give a column new values, one for each old one, and merge those that became equal."""
-    if values.equals(column.values):
+    if values is column.values or values.equals(column.values):
         return column
     merged = encode(values)
     return Coded(merged.codes[column.codes], merged.values)
@@ -66,12 +66,15 @@ class View:
     @cached_property
     def words(self) -> Words:
         """The words that tokens are counted for. Those that were not asked for share a null lemma."""
-        values = self.lemmas.values
-        kept = values != "" if self._wanted is None else values.is_in(self._wanted.implode())
-        lemmas = recode(self.lemmas, pl.select(pl.when(kept).then(values)).to_series())
+        lemmas = self.lemmas
+        kept = lemmas.values != "" if self._wanted is None else lemmas.values.is_in(self._wanted.implode())
+        if not kept.all():
+            lemmas = recode(lemmas, pl.select(pl.when(kept).then(lemmas.values)).to_series())
         pos = self.column("pos")
         codes, lemma_codes, pos_codes = pairs(lemmas.codes, pos.codes)
-        return Words(codes, pl.DataFrame({"lemma": lemmas.values[lemma_codes], "pos": pos.values[pos_codes]}))
+        return Words(
+            codes, pl.DataFrame({"lemma": lemmas.values.gather(lemma_codes), "pos": pos.values.gather(pos_codes)})
+        )
 
     @cached_property
     def named(self) -> Ints:

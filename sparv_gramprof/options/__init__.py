@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
+from sparv_gramprof.options.counting import CountingOptions
 from sparv_gramprof.options.declare import build, declared, flatten
 from sparv_gramprof.options.evaluation import EvaluationOptions
 from sparv_gramprof.options.families import FamilyOptions
@@ -25,6 +26,7 @@ class Options(
     KorpOptions,
     ParsingOptions,
     ReadingOptions,
+    CountingOptions,
     OutputOptions,
     EvaluationOptions,
     ScoreOptions,

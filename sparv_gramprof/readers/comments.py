@@ -2,13 +2,15 @@
 
 import re
 
+import numpy as np
 import polars as pl
 
 from sparv_gramprof.options import Options
 from sparv_gramprof.tokens import ATTRIBUTE
 
 _ALWAYS_WATCHED = {"date", "datefrom", "dateto", "year", "period", "author", "genre", "title", "doc_id", "text_id"}
-_NOT_ATTRIBUTES = ["text", "sent_id", "newpar", "newpar id", "par_id", "para_id", "translit", "newdoc", "newdoc id"]
+_OF_SENTENCES = ["text", "sent_id", "newpar", "newpar id", "par_id", "para_id", "translit"]
+_DOCUMENT = ["newdoc", "newdoc id"]
 _MAX_ATTRIBUTES = 200
 
 
@@ -34,13 +36,18 @@ class Texts:
             comments: `sentence`, `key` and `value` of the comments before each sentence.
             sentences: The number of sentences.
         """
+        comments = comments.filter(~comments["key"].is_in(_OF_SENTENCES))
+        if not len(comments):
+            started = pl.DataFrame({"name": [] if self._count else [None]}, {"name": pl.String})
+            self._count = self._count or 1
+            return pl.Series("text", np.full(sentences, self._count - 1, np.uint32)), started
         key = pl.col("key").str.strip_prefix("meta::").str.replace(r"^newdoc[ _]", "newdoc ")
         comments = comments.with_columns(key)
-        documents = comments.filter(pl.col("key").is_in(["newdoc", "newdoc id"]))
+        documents = comments.filter(pl.col("key").is_in(_DOCUMENT))
         documents = documents.group_by("sentence").agg(name=pl.col("value").drop_nulls().last(), new=pl.lit(True))
         if not self._count and not documents["sentence"].eq(0).any():
             documents = pl.concat([documents, pl.DataFrame([(0, None, True)], documents.schema, orient="row")])
-        attributes = comments.filter(~pl.col("key").is_in(_NOT_ATTRIBUTES), pl.col("value").is_not_null())
+        attributes = comments.filter(~pl.col("key").is_in(_DOCUMENT), pl.col("value").is_not_null())
         attributes = attributes.with_columns(pl.col("key").str.strip_prefix("newdoc "))
         is_watched = pl.col("key").str.to_lowercase().is_in(self._watched)
         attributes = attributes.filter(is_watched | pl.col("sentence").is_in(documents["sentence"].implode()))

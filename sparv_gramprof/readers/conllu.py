@@ -9,8 +9,10 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.errors import InputError
+from sparv_gramprof.lexicon import Lexicon
 from sparv_gramprof.options import Options
 from sparv_gramprof.readers.comments import Texts, watched_keys
+from sparv_gramprof.readers.skimming import skim, target_pattern
 from sparv_gramprof.readers.stream import chunks, require_utf8
 from sparv_gramprof.tokens import MAX_SENTENCE_TOKENS, TOKENS, Batch
 
@@ -24,17 +26,27 @@ def settings(options: Options) -> dict[str, Any]:
     return {"watched": watched_keys(options), "extra": extra}
 
 
-def read(path: Path, options: Options) -> Iterator[Batch]:
-    """Yield the words of a file. Multiword ranges and empty nodes are not words."""
+def read(path: Path, options: Options, targets: list[str] | None = None) -> Iterator[Batch]:
+    """Yield the words of a file, or with `targets` skim it. Multiword ranges and empty nodes are not words."""
     reading = settings(options)
     texts = Texts(reading["watched"])
+    pattern = target_pattern(targets, Lexicon.of(options)) if targets else None
     first_line = 1
     for data in chunks(path, _last_sentence):
-        chunk = _Chunk(data, path, first_line, reading["extra"])
-        first_line += chunk.lines
+        skimmed = skim(data, pattern) if pattern else None
+        try:
+            chunk = _Chunk(skimmed.data if skimmed else data, path, first_line, reading["extra"])
+        except InputError:
+            _Chunk(data, path, first_line, reading["extra"])  # Raises the error with the line that the file has.
+            raise
+        first_line += skimmed.lines if skimmed else chunk.lines
         if chunk.sentences:
             text, started = texts.split(chunk.comments, chunk.sentences)
-            yield Batch(chunk.tokens, pl.DataFrame([text, chunk.sentence_ids()]), started)
+            tokens, sentences = chunk.tokens, pl.DataFrame([text, chunk.sentence_ids()])
+            if skimmed:
+                tokens = tokens.filter(skimmed.skipped[tokens["sentence"].to_numpy()] == 0)
+                sentences = sentences.with_columns(skipped=skimmed.skipped, weight=skimmed.weight)
+            yield Batch(tokens, sentences, started)
 
 
 def _last_sentence(data: bytes) -> int:
@@ -55,28 +67,31 @@ class _Chunk:
         self._data, self._path, self._first_line = data, path, first_line
         rows = self._read_rows(extra)
         self.lines = len(rows)
-        number = rows["id"].cast(pl.UInt32, strict=False)
-        is_word = number.is_not_null()
+        is_word = rows["number"].is_not_null()
         self._word_lines = is_word.arg_true().to_numpy()
-        ids = number.drop_nulls().to_numpy()
+        ids = rows["number"].drop_nulls().to_numpy()
         self._sentence_lines = self._word_lines[ids == 1]
         self.sentences = len(self._sentence_lines)
-        self.comments = self._comments(rows.select("id", "form").with_row_index("line").filter(~is_word))
+        self.comments = self._comments(rows)
         self._check_words(rows, is_word, ids)
-        self.tokens = self._tokens(rows.drop("id", "surplus", *([] if extra else ["misc"])).filter(is_word), ids, extra)
+        self.tokens = self._tokens(rows, ids, extra)
 
     def _read_rows(self, extra: list[str]) -> pl.DataFrame:
-        # The first line fixes the number of columns, and keeps polars from passing over leading blank lines.
+        """Return a row for every line."""
         try:
             rows = pl.scan_csv(
-                b"\t" * len(_COLUMNS) + b"#\n" + self._data,
+                self._data,
                 separator="\t",
                 quote_char=None,
                 has_header=False,
                 schema=dict.fromkeys([*_COLUMNS, "surplus"], pl.String),
                 truncate_ragged_lines=True,
+                missing_columns="insert",
+                extra_columns="ignore",
+                raise_if_empty=False,
             )
-            return rows.drop([] if extra else ["xpos", "deps"]).collect().slice(1)
+            rows = rows.drop([] if extra else ["xpos", "deps"])
+            return rows.with_columns(number=pl.col("id").cast(pl.UInt32, strict=False)).collect()
         except pl.exceptions.PolarsError as error:
             require_utf8(self._data, self._path, self._first_line)
             raise InputError(f"{self._path}: cannot be read as CoNLL-U: {error}") from None
@@ -94,26 +109,32 @@ class _Chunk:
         hint = hint if text.startswith(b"<") else "Put one tab between columns, and _ in those that are empty."
         self._fail(line, f"expected 10 tab-separated columns, found {found}", hint)
 
-    def _comments(self, others: pl.DataFrame) -> pl.DataFrame:
+    def _comments(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Return `sentence`, `key` and `value` of the comments, and refuse lines that are nothing known."""
-        others = others.with_columns(pl.col("id").str.strip_chars("\ufeff \r").fill_null(""))
-        is_comment = others["id"].str.starts_with("#")
-        blank = (pl.col("id") == "") & pl.col("form").str.strip_chars().fill_null("").eq("")
-        unknown = others.filter(~is_comment, ~blank, ~pl.col("id").str.contains(r"^[0-9]+[-.][0-9]+$"))
-        if len(unknown):
-            self._fail_columns(unknown["line"][0])
-        comments = others.filter(is_comment)
-        if len(broken := comments.filter(pl.col("id").str.contains("\r", literal=True))) and not self.sentences:
-            self._fail(broken["line"][0], "lines end in a lone carriage return", "Save the file with LF line ends.")
-        sentence = np.searchsorted(self._sentence_lines, comments["line"].to_numpy())
-        halves = pl.col("id").str.strip_chars_start("# ").str.splitn("=", 2).struct.rename_fields(["key", "value"])
-        comments = comments.select("line", pl.Series("sentence", sentence, pl.UInt32), halves.struct.unnest())
-        comments = comments.with_columns(pl.col("key").str.strip_chars()).filter(pl.col("key") != "text")
-        comments = comments.with_columns(pl.col("value").str.strip_chars())
-        for line, order in comments.filter(pl.col("key") == "global.columns").select("line", "value").rows():
-            if (order or "").split() != _STANDARD_ORDER.split():
-                self._fail(line, "this is CoNLL-U Plus with other columns", f"Rewrite it as {_STANDARD_ORDER}.")
-        return comments.drop("line").filter(pl.col("sentence") < self.sentences)
+        line, filled = pl.col("id"), pl.col("id").is_not_null() | pl.col("form").is_not_null()
+        is_text = line.str.starts_with("# text =").fill_null(False) & pl.lit(self.sentences > 0)
+        others = rows.lazy().with_row_index("line").filter(pl.col("number").is_null() & filled & ~is_text)
+        others = others.with_columns(line.str.strip_chars("\ufeff \r").fill_null(""))
+        halves = line.str.strip_chars_start("# ").str.splitn("=", 2)
+        blank = (line == "") & pl.col("form").str.strip_chars().fill_null("").eq("")
+        comments = others.select(
+            "line",
+            key=pl.when(line.str.starts_with("#")).then(halves.struct[0].str.strip_chars()),
+            value=halves.struct[1].str.strip_chars(),
+            known=line.str.starts_with("#") | blank | line.str.contains(r"^[0-9]+[-.][0-9]+$"),
+            broken=line.str.contains("\r", literal=True),
+        ).collect()
+        if not self.sentences and comments["broken"].any():
+            self._fail(0, "lines end in a lone carriage return", "Save the file with LF line ends.")
+        if not comments["known"].all():
+            self._fail_columns(comments.filter(~pl.col("known"))["line"][0])
+        if len(declared := (comments["key"] == "global.columns").arg_true()):
+            for number, order in comments[declared].select("line", "value").rows():
+                if (order or "").split() != _STANDARD_ORDER.split():
+                    self._fail(number, "this is CoNLL-U Plus with other columns", f"Rewrite it as {_STANDARD_ORDER}.")
+        sentence = pl.Series("sentence", np.searchsorted(self._sentence_lines, comments["line"].to_numpy()), pl.UInt32)
+        is_comment = (sentence < self.sentences) & comments["key"].is_not_null()
+        return pl.DataFrame([sentence, comments["key"], comments["value"]]).filter(is_comment)
 
     def _check_words(self, rows: pl.DataFrame, is_word: pl.Series, ids: np.ndarray[Any, Any]) -> None:
         suspect = (is_word & (rows["misc"].is_null() | rows["surplus"].is_not_null())).arg_true()
@@ -130,14 +151,11 @@ class _Chunk:
             problem = f"the sentence has more than {MAX_SENTENCE_TOKENS:,} words"
             self._fail(int(self._word_lines[ids.argmax()]), problem, "Split the text into sentences.")
 
-    def _tokens(self, words: pl.DataFrame, ids: np.ndarray[Any, Any], extra: list[str]) -> pl.DataFrame:
-        head = words["head"].cast(pl.UInt32, strict=False)
-        if head.has_nulls() and len(wrong := (head.is_null() & (words["head"] != "_")).arg_true()):
-            problem = f"the head {words['head'][wrong[0]]!r} is not a word number"
-            self._fail(int(self._word_lines[wrong[0]]), problem, f"The columns must be {_STANDARD_ORDER}.")
-        return words.select(
-            pl.Series("sentence", np.cumsum(ids == 1, dtype=np.uint32) - 1),
-            pl.Series("id", ids),
+    def _tokens(self, rows: pl.DataFrame, ids: np.ndarray[Any, Any], extra: list[str]) -> pl.DataFrame:
+        head = pl.col("head").cast(pl.UInt32, strict=False)
+        words = rows.lazy().filter(pl.col("number").is_not_null())
+        tokens = words.select(
+            pl.col("number").alias("id"),
             pl.col("form").fill_null("_"),
             pl.when((pl.col("lemma") != "_") | (pl.col("form") == "_")).then("lemma"),
             _known("pos"),
@@ -145,13 +163,21 @@ class _Chunk:
             head,
             _known("deprel"),
             *(_known(name) if name in _COLUMNS else _from_misc(name) for name in extra),
-        )
+        ).collect()
+        if tokens["head"].has_nulls():
+            wrong = words.select((head.is_null() & (pl.col("head") != "_")).arg_true()).collect().to_series()
+            if len(wrong):
+                line = int(self._word_lines[wrong[0]])
+                problem = f"the head {rows['head'][line]!r} is not a word number"
+                self._fail(line, problem, f"The columns must be {_STANDARD_ORDER}.")
+        return tokens.insert_column(0, pl.Series("sentence", np.cumsum(ids == 1, dtype=np.uint32) - 1))
 
     def sentence_ids(self) -> pl.Series:
         """Return each sentence's `sent_id`, or null."""
-        named = self.comments.filter(pl.col("key") == "sent_id").unique("sentence", keep="last").sort("sentence")
-        ids = pl.repeat(None, self.sentences, dtype=pl.String, eager=True).alias("id")
-        return ids.scatter(named["sentence"], named["value"])
+        rows = (self.comments["key"] == "sent_id").arg_true().to_numpy()
+        row = np.full(self.sentences, len(self.comments))
+        row[self.comments["sentence"].to_numpy()[rows]] = rows
+        return self.comments["value"].extend_constant(None, 1).gather(row).alias("id")
 
 
 def _known(name: str) -> pl.Expr:

@@ -39,5 +39,6 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
         if not path.is_file():
             raise InputError(f"{path} is a link to a file that does not exist.", hint="Repair or remove the link.")
         version = digest([kind, settings, fingerprint(path)])
-        sources[stem] = Source(name, stem, version, path.stat().st_size, partial(reader.read, path, options))
+        read = partial(reader.read, path, options)
+        sources[stem] = Source(name, stem, version, path.stat().st_size, read, read if kind == "conllu" else None)
     return list(sources.values())

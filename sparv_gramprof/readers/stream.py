@@ -11,7 +11,7 @@ from typing import BinaryIO
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.options.formats import COMPRESSIONS
 
-CHUNK_BYTES = 32 * 2**20
+CHUNK_BYTES = 16 * 2**20
 
 
 @contextmanager

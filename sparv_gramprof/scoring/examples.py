@@ -1,6 +1,7 @@
 """Drawing the sentences behind findings from the cache."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -37,7 +38,7 @@ def draw_examples(table: Table, wanted: pl.DataFrame, options: Options) -> pl.Da
     cells = pl.concat([derived, any_token])
     cells = cells.with_columns(key=hashed(table.labels, "category", "value")[cells["label"].to_numpy()]).drop("label")
     random = np.random.default_rng(options.seed)
-    groups = [group for group in table.counts.groups() if all(part.quotes for part in group)]
+    groups = list(replace(table.counts, parts=[part for part in table.counts.parts if part.quotes]).groups())
     members, picked = Members(table.vocabulary.members), [pl.DataFrame(schema=_PICK)]
     still = np.full(len(wanted), options.examples)
     # Groups are visited in random order, and only for what is still wanted.
@@ -112,7 +113,7 @@ def _quoted(found: pl.DataFrame, parts: list[Part]) -> pl.DataFrame:
             np.maximum(starts[sentence], token - _CONTEXT),
             np.minimum(starts[sentence + 1], token + _CONTEXT + 1),
         )
-        forms.append(quotes["tokens"]["form"].gather(spans(first, end - first)))
+        forms.append(quotes["forms"]["form"].gather(quotes["tokens"]["form"].gather(spans(first, end - first))))
         new = {"row": rows, "left": token - first, "length": end - first, "position": token - starts[sentence] + 1}
         for name, values in (new | {"sentence_id": quotes["sentences"]["id"].gather(sentence)}).items():
             columns[name].append(pl.Series(name, values))

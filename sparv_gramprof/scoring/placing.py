@@ -109,12 +109,15 @@ def _by_date(attributes: Attributes, names: list[str], selected: Bools, options:
         raise ConfigError(f"No text has a date in '{names[0]}'. The first file is '{example}'.", hint=_HOW_TO_DATE)
     middle = (start + end) // 2
     periods = dated_periods(options.periods, middle[dated])
+    # The middle of a year says nothing about the month.
+    longest = max(span.end - span.start + 1 for span in periods.values())
+    vague = (longest < YEAR) & (end - start >= max(longest, MONTH))
+    if isinstance(options.periods, str) and (dated & vague).any() and (dated & ~vague).any():
+        periods = dated_periods(options.periods, middle[dated & ~vague])
     starts, ends = np.array(list(periods.values())).T
     period = np.searchsorted(starts, middle, side="right") - 1
-    # The middle of a year says nothing about the month.
-    vague = (ends - starts + 1 < YEAR)[period] & (end - start >= np.maximum(ends - starts + 1, MONTH)[period])
     outside = (period < 0) | (middle > ends[period])
-    return list(periods), period, np.select([~dated, outside, vague], [UNDATED, OUTSIDE, VAGUE], "").astype(object)
+    return list(periods), period, np.select([~dated, vague, outside], [UNDATED, VAGUE, OUTSIDE], "").astype(object)
 
 
 def _spans(

@@ -69,7 +69,8 @@ def ranked(words: pl.DataFrame, options: Options) -> pl.DataFrame:
     tier = status.replace_strict(_ORDER, default=3, return_dtype=pl.Int8)
     if options.rank_by == "own_score" and options.labels == "test":
         tier = pl.when(pl.col("origin") == "own").then(-1).otherwise(tier)
-    score = pl.col(options.rank_by).fill_nan(None).round(9)
+    score = pl.col(options.rank_by).fill_nan(None)
+    score = score if options.distance in ("cosine", "jsd") else score.round(9)
     chance = [pl.col("p").fill_nan(None)] if "p" in words.columns else []
     words = words.sort(tier, -score, *chance, -pl.col("tokens"), "word", nulls_last=True, maintain_order=True)
     return words.with_columns(change_at=pl.when(status.is_in(["changed", "new", "lost"])).then("change_at"))
