@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from sparv_gramprof import count
 from sparv_gramprof.cli.sparv_command import private_setup
+from sparv_gramprof.synthetic import write_corpus
 from tests.corpus import Corpus
 
 ROOT = Path(__file__).parent.parent
@@ -27,3 +29,21 @@ def sparv_env(tmp_path_factory):
 def corpus(tmp_path, sparv_env):
     """An empty corpus directory."""
     return Corpus(tmp_path / "corpus", sparv_env)
+
+
+@pytest.fixture(scope="session")
+def synthetic(tmp_path_factory):
+    """A folder with the demo's synthetic corpus."""
+    folder = tmp_path_factory.mktemp("synthetic")
+    write_corpus(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def synthetic_counts(synthetic):
+    return count(synthetic)
+
+
+@pytest.fixture(scope="session")
+def icepahc_counts(data):
+    return count(data / "icepahc")
