@@ -12,13 +12,10 @@ MAJORITY, FREQUENCY = "baseline:majority", "baseline:frequency"
 def baselines(task: Task, answers: pl.DataFrame, frequencies: pl.DataFrame) -> dict[str, Floats]:
     """Return each baseline's predictions for the answered words.
 
-    The frequency baseline is the absolute difference in relative frequency between the first and the last period.
-    As a label, it is 1 where that is above the mean of these words.
+    The frequency baseline is the `difference` in `frequencies`. As a label, it is 1 above the mean of these words.
     """
-    words = answers.select("lemma", "pos").with_row_index("row")
-    rates = frequencies.drop_nulls("count").join(words, on=["lemma", "pos"], nulls_equal=True, maintain_order="left")
-    rate = pl.col("per_million")
-    difference = rates.group_by("row").agg((rate.last() - rate.first()).abs()).sort("row")["per_million"].to_numpy()
+    words = answers.join(frequencies, on=["lemma", "pos"], how="left", nulls_equal=True, maintain_order="left")
+    difference = words["difference"].to_numpy()
     if task == "graded":
         return {FREQUENCY: difference}
     return {

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats, encode
+from sparv_gramprof.arrays import Floats
 from sparv_gramprof.evaluation.metrics import spearman
 
 
@@ -11,7 +11,7 @@ def category_features(answers: pl.DataFrame, categories: pl.DataFrame) -> tuple[
     """Return the categories of some words, and their scores as words by categories: 0 where a word lacks one."""
     words = answers.select("lemma", "pos").with_row_index("row")
     found = categories.join(words, on=["lemma", "pos"], nulls_equal=True)
-    column, names = encode(found["category"])
+    names, column = found["category"].unique().sort(), found["category"].rank("dense").to_numpy() - 1
     features = np.zeros((len(answers), len(names)))
     features[found["row"].to_numpy(), column] = found["score"].fill_null(0).to_numpy()
     return names, features

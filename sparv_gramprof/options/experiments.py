@@ -2,8 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import product
+from operator import attrgetter
 from typing import Any
 
 from sparv_gramprof.errors import ConfigError, suggest
@@ -22,7 +24,12 @@ _WHERE = "sparv_gramprof.experiments."
 _GRID = "grid"
 _NAME = r"\w[\w.+=,@ ()-]*(?<![. ])"
 _MAX_NAME_BYTES = 200
-_COUNTING = ("lemma_attribute", "fold_case", "aliases", "ambiguous_lemmas", "multiword_lemmas")
+_VALUES = {key: attrgetter(key) for key, _ in declared(Options) if key != "experiments"}
+_LEXICON = {"lemma_attribute", "fold_case", "aliases", "ambiguous_lemmas", "multiword_lemmas"}
+_COUNTING = _LEXICON | {key for group in (ReadingOptions, ParsingOptions) for key, _ in declared(group)}
+_WHOLE_RUN = {"experiments", "profiles_json"} | {
+    key for group in (OutputOptions, KorpOptions) for key, _ in declared(group)
+}
 
 
 def variants(options: Options) -> dict[str, Options]:
@@ -43,14 +50,22 @@ def variants(options: Options) -> dict[str, Options]:
             )
         taken.add(name.casefold())
         found[name] = options.override({"experiments": None, **overrides}, where)
-        _require_same_counts(options, found[name], where)
+        nested = ["experiments"] if found[name].experiments else []
+        _require_same_counts([*differences(options, found[name]), *nested], where)
     return found
+
+
+def for_reading(options: Options) -> Options:
+    """Return options that make a reader keep the token and text attributes that any experiment needs."""
+    runs = variants(options).values()
+    tokens = {name for run in runs for name in run.attributes}.difference(options.attributes)
+    texts = {name for run in runs for name in run.text_attributes}.difference(options.text_attributes)
+    return replace(options, attributes=(*options.attributes, *sorted(tokens)), strata=(*options.strata, *sorted(texts)))
 
 
 def differences(options: Options, variant: Options) -> dict[str, Any]:
     """Return the options that an experiment gives another value, by dotted key."""
-    base = options.as_dict()
-    return {key: value for key, value in variant.as_dict().items() if value != base[key] and key != "experiments"}
+    return {key: value(variant) for key, value in _VALUES.items() if value(variant) != value(options)}
 
 
 def _expanded(experiments: Mapping[Any, Any]) -> Iterator[tuple[str, dict[str, Any], str]]:
@@ -93,7 +108,7 @@ def _axes(grid: Any, where: str) -> dict[str, list[Any]]:
 
 def _require_known(settings: Mapping[Any, Any], where: str) -> None:
     """Refuse a misspelt key here, where `grid` is among the suggestions."""
-    known = {key.partition(".")[0] for key, _ in declared(Options)} | {_GRID}
+    known = {key.partition(".")[0] for key in _VALUES} | {_GRID, "experiments"}
     for key in settings:
         if str(key).partition(".")[0] not in known:
             raise ConfigError(f"{where}{key} is not an option.", hint=suggest(str(key), known))
@@ -109,14 +124,12 @@ def _label(key: str, value: Any, number: int) -> str:
     return text if re.fullmatch(_NAME, text) and len(text) <= 40 else f"{key}{number}"
 
 
-def _require_same_counts(options: Options, variant: Options, where: str) -> None:
-    counting = {*_COUNTING, *options.as_dict(ReadingOptions, ParsingOptions)}
-    shared = {"profiles_json", *options.as_dict(OutputOptions, KorpOptions)}
-    for key in [*differences(options, variant), *(["experiments"] if variant.experiments else [])]:
-        if key in counting:
+def _require_same_counts(changed: Iterable[str], where: str) -> None:
+    for key in changed:
+        if key in _COUNTING:
             raise ConfigError(
                 f"{where}{key} would need other counts, and all experiments share one set.",
                 hint=f"Set {key} at the top level, and compare it in a second corpus directory.",
             )
-        if key in shared or key == "experiments":
+        if key in _WHOLE_RUN:
             raise ConfigError(f"{where}{key} holds for the whole run.", hint="Set it at the top level.")

@@ -1,5 +1,7 @@
 """Calling words changed by their place in a ranking, as the paper does."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from sparv_gramprof.arrays import Bools, Floats
@@ -7,7 +9,9 @@ from sparv_gramprof.options import Options
 
 FEWEST_FOR_BREAK = 4
 """A break needs two scores on each side."""
-_MOST_POINTS = 1500
+_NEAR, _FAR = 0.1, 6.0
+"""In bandwidths. ruptures clips its kernel, so it is constant up to `_NEAR`. Beyond `_FAR` it is below 1e-15."""
+_TERMS = 24
 
 
 def rank_labels(scores: Floats, options: Options) -> Bools:
@@ -20,17 +24,45 @@ def rank_labels(scores: Floats, options: Options) -> Bools:
 
 
 def ranking_break(ranking: Floats) -> int:
-    """Return the single break that `ruptures.Dynp(model="rbf", jump=1)` finds.
+    """Return the single break that `ruptures.Dynp(model="rbf", jump=1)` finds in a descending ranking.
 
-    All cuts are costed at once from ruptures' kernel matrix. A long ranking is represented by evenly spaced points,
-    so that the matrix stays small.
+    ruptures needs a matrix of all pairs, and cubic time. Sorted scores allow the same costs in linear memory.
     """
-    from ruptures.costs import CostRbf
-
-    places = np.unique(np.linspace(0, len(ranking) - 1, min(len(ranking), _MOST_POINTS)).round().astype(int))
-    gram = CostRbf().fit(ranking[places].reshape(-1, 1)).gram
-    size, diagonal = len(places), np.diagonal(gram)
-    head = np.cumsum(2 * np.tril(gram).sum(axis=1) - diagonal)
-    tail = np.cumsum((2 * np.triu(gram).sum(axis=1) - diagonal)[::-1])[::-1]
+    size = len(ranking)
+    points = -ranking / (_median_gap(-ranking) or 1)
+    head = np.cumsum(1 + 2 * _kernel_sums(points))
+    tail = np.cumsum(1 + 2 * _kernel_sums(-points[::-1]))[::-1]
     cuts = np.arange(2, size - 1)
-    return int(places[cuts[np.argmax(head[cuts - 1] / cuts + tail[cuts] / (size - cuts))]])
+    merit = head[cuts - 1] / cuts + tail[cuts] / (size - cuts)
+    return int(cuts[np.argmax(merit >= merit.max() * (1 - 1e-12))])
+
+
+def _median_gap(points: Floats) -> float:
+    """Return the root of the median squared gap between two of some ascending points: the kernel's bandwidth."""
+    size = len(points)
+    pairs = size * (size - 1) // 2
+
+    def within(bits: int) -> int:
+        return int(np.searchsorted(points, points + np.int64(bits).view(float), side="right").sum()) - pairs - size
+
+    # Positive floats are ordered like their bits, so bisection finds a gap of any magnitude.
+    gaps = range(np.float64(np.inf).view(np.int64))
+    middle = np.array([bisect_left(gaps, rank, key=within) for rank in {(pairs + 1) // 2, pairs // 2 + 1}])
+    return float(np.sqrt(np.mean(middle.view(float) ** 2)))
+
+
+def _kernel_sums(points: Floats) -> Floats:
+    """Return, for each of some ascending points, the sum of exp(-gap²) over the points before it.
+
+    The Gaussian is written as a Fourier series, each term of which can be summed over a window from running totals.
+    """
+    first, near = np.searchsorted(points, points - _FAR), np.searchsorted(points, points - _NEAR)
+    sums = (np.arange(len(points)) - near) * np.exp(-(_NEAR**2))
+    step = np.exp(1j * np.pi / _FAR * (points % (2 * _FAR)))
+    wave = np.ones(len(points), complex)
+    for term in range(_TERMS):
+        totals = np.concatenate([[0], np.cumsum(wave)])
+        weight = np.sqrt(np.pi) / _FAR * np.exp(-((term * np.pi / _FAR / 2) ** 2)) * (1 if term else 0.5)
+        sums += weight * (wave.conj() * (totals[near] - totals[first])).real
+        wave *= step
+    return sums

@@ -6,15 +6,23 @@ from typing import Any
 from sparv_gramprof.errors import ConfigError
 
 _UD_GROUPS = {
-    "core": "nsubj obj iobj csubj ccomp xcomp",
-    "non-core": "obl vocative expl dislocated advcl advmod discourse aux cop mark",
-    "nominal": "nmod appos nummod acl amod det clf case",
+    "core nominal": "nsubj obj iobj",
+    "core clause": "csubj ccomp xcomp",
+    "non-core nominal": "obl vocative expl dislocated",
+    "non-core clause": "advcl",
+    "non-core modifier": "advmod discourse",
+    "non-core function word": "aux cop mark",
+    "adnominal nominal": "nmod appos nummod",
+    "adnominal clause": "acl",
+    "adnominal modifier": "amod",
+    "adnominal function word": "det clf case",
     "coordination": "conj cc",
     "multiword": "fixed flat compound",
     "loose": "list parataxis",
     "special": "orphan goeswith reparandum",
     "other": "punct root dep",
 }
+"""The cells of the table of relations at universaldependencies.org/u/dep."""
 
 
 def relation_groups(relations: Iterable[str], setting: str | dict[str, Any]) -> dict[str, str]:
