@@ -37,6 +37,13 @@ def is_suc(tag: str) -> bool:
     return bool(_SUC_TAG.fullmatch(_dotted(tag)))
 
 
+def suc_tags() -> list[str]:
+    """Return all SUC tags, as Sparv writes them."""
+    from sparv.api.util.tagsets import tagmappings
+
+    return sorted(tagmappings.tags.suc_tags)
+
+
 def _dotted(tag: str) -> str:
     """Write `PN|UTR/NEU|PLU` and `PN UTR/NEU PLU` in Sparv's way."""
     return re.sub(r"[| ]", ".", tag.strip("| ")).replace("/", "+")
