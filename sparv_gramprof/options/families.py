@@ -27,7 +27,6 @@ class FamilyOptions:
     )
     fillers: Literal["content", "all"] = option("content", "The words that count as fillers: content words, or all.")
     max_values: int = option(25, "Most fillers of a slot, or forms of a paradigm cell, that are told apart.", minimum=1)
-    min_filler_count: int = option(2, "Fewest times that a filler must fill a word's slot to be told apart.", minimum=1)
     rare_values: Literal["pool", "drop"] = option(
         "pool", "The remaining fillers and forms count as one value, `(other)`, or not at all."
     )

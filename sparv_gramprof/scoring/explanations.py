@@ -26,9 +26,7 @@ def leading(scores: pl.DataFrame, score: str, z: str) -> pl.DataFrame:
 
 def explain(vectors: Vectors, found: Contrast, effects: Effects | None) -> pl.DataFrame:
     """Return, for each word that has one, the leading `cell`, its `split`, and their columns of `scores.tsv`."""
-    is_value = (vectors.labels["value"] != OTHER).to_numpy()[vectors.label]
-    has_value = (vectors.sum @ is_value > 0)[found.scores["vector"].to_numpy()]
-    lead = leading(found.scores.filter("both", has_value), "score", "z")
+    lead = leading(found.scores.filter("both"), "score", "z")
     vector = lead["vector"].to_numpy()
     ends = np.append(vectors.starts[1:], len(vectors.word))
     cells = spans(vectors.starts[vector], ends[vector] - vectors.starts[vector])
@@ -37,7 +35,8 @@ def explain(vectors: Vectors, found: Contrast, effects: Effects | None) -> pl.Da
     # Of two values that move equally, such as singular and plural, the one that is rarer in the word class is told.
     moved = np.abs(shares[1] - shares[0]).round(9)
     in_class = found.counts[:, vectors.class_cells(cells)].sum(axis=0)
-    best = best_in_group(vectors.vector[cells], is_value[cells].astype(int), moved, -in_class)
+    is_value = (vectors.labels["value"] != OTHER).to_numpy()[vectors.label[cells]]
+    best = best_in_group(vectors.vector[cells], is_value.astype(int), moved, -in_class)
     cell, shares, totals, split = cells[best], shares[:, best], totals[:, vector], found.split[vector]
     low, high = (
         shift_interval(shares, totals, vector, cell, split, effects) if effects else np.full(shares.shape, np.nan)

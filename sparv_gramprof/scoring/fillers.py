@@ -1,4 +1,4 @@
-"""Each word's fillers over all of its slots, with none pooled and in lower case."""
+"""Each word's fillers over all of its slots, in lower case."""
 
 import numpy as np
 import polars as pl
@@ -8,18 +8,24 @@ from sparv_gramprof.counts import FILLER
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.categories import derive_labels
 from sparv_gramprof.scoring.comparison import Comparison
+from sparv_gramprof.scoring.pooling import OTHER, fewest_fillers
 
 
-def filler_counts(comparison: Comparison, split: Ints, options: Options) -> tuple[Ints, Floats]:
-    """Return the word of each pair of a word and a filler, and its counts before and after the word's split."""
+def filler_counts(comparison: Comparison, split: Ints, options: Options) -> tuple[Ints, Floats, Floats]:
+    """Return the arguments of `mismatch`, with the sides that each word's split gives it."""
     table = comparison.table
     derived = derive_labels(table.labels, options).filter(pl.col("family") == FILLER)
     filler = np.full(len(table.labels), -1)
-    filler[derived["label"].to_numpy()] = encode(derived["value"].str.to_lowercase()).codes
+    codes, fillers = encode(derived["value"].str.to_lowercase())
+    filler[derived["label"].to_numpy()] = codes
     is_scored = np.append(comparison.scorable(options), np.zeros(len(table.vocabulary.classes), bool))
     rows = np.flatnonzero((filler[table.label] >= 0) & is_scored[table.word])
-    cell, word, _ = pairs(table.word[rows], filler[table.label[rows]])
+    cell, word, value = pairs(table.word[rows], filler[table.label[rows]])
     entries = table.by_period[rows][:, comparison.periods].tocoo()
     cell = cell[entries.row]
     side = entries.col >= split[word[cell]]
-    return word, np.bincount(side * len(word) + cell, entries.data, 2 * len(word)).astype(float).reshape(2, -1)
+    counts = np.bincount(side * len(word) + cell, entries.data, 2 * len(word)).astype(float).reshape(2, -1)
+    totals = np.stack([np.bincount(word, side, len(split)) for side in counts]).astype(float)
+    is_common = counts.sum(axis=0) >= fewest_fillers(table.tokens.sum(axis=1))[word]
+    kept = is_common & (fillers != OTHER).to_numpy()[value]
+    return word[kept], counts[:, kept], totals

@@ -58,7 +58,7 @@ def find(vectors: Vectors, comparison: Comparison, measured: Measured | None, op
         words = words.join(more, on="word", how="left", maintain_order="left")
     by_family, own_by_family = (FamilyScores.of(found.scores, name, size, options) for name in ("score", "own_score"))
     if options.filler_score == "overlap" and FILLER in by_family.names:
-        fillers = mismatch(*filler_counts(comparison, words["split"].fill_null(1).to_numpy(), options), size)
+        fillers = mismatch(*filler_counts(comparison, words["split"].fill_null(1).to_numpy(), options))
         by_family, own_by_family = by_family.with_fillers(*fillers), own_by_family.with_fillers(*fillers)
     words = words.with_columns(
         score=np.where(scorable, by_family.total(options), np.nan),

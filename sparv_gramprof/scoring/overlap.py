@@ -4,9 +4,11 @@ Draw `SAMPLE` of a word's fillers from before and as many from after, whatever t
 The fewer pairs there are to expect, the further apart the two sides are.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from sparv_gramprof.arrays import Floats, Ints, ratio
+from sparv_gramprof.arrays import Floats, Ints, ratio, run_starts
 
 SAMPLE = 50
 _USUAL_SHARE = 0.08
@@ -14,25 +16,33 @@ _USUAL_SHARE = 0.08
 _CELLS_AT_ONCE = 20_000
 
 
-def mismatch(word: Ints, counts: Floats, words: int) -> tuple[Floats, Floats]:
+def mismatch(word: Ints, counts: Floats, totals: Floats) -> tuple[Floats, Floats]:
     """Return each word's distance from 0 to 1, and the part of it that the word would have without any change.
 
     Args:
         word: Each cell's word. A cell is one filler of one word.
         counts: Before and after, by cells.
-        words: The number of words.
+        totals: Before and after, by words. It includes the fillers that are too rare to have a cell.
     """
-    totals = np.stack([np.bincount(word, side, words) for side in counts]).astype(float)
-    drawn = np.minimum(totals, SAMPLE)
-    repeated = counts.sum(axis=0) > 1
-    word, counts = word[repeated], counts[:, repeated]
-    pairs = np.zeros((2, words))
-    for start in range(0, len(word), _CELLS_AT_ONCE):
-        of, x = word[start : start + _CELLS_AT_ONCE], counts[:, start : start + _CELLS_AT_ONCE]
-        pairs[0] += np.bincount(of, _pairs_apart(x, totals[:, of], drawn[:, of]), words)
-        pairs[1] += np.bincount(of, _pairs_mixed(x.sum(axis=0), totals[:, of].sum(axis=0), drawn[:, of]), words)
-    distance, unchanged = (totals.min(axis=0) > 0) * (1 - np.log1p(_full_size(pairs, drawn)) / np.log1p(SAMPLE))
+    words, drawn = totals.shape[1], np.minimum(totals, SAMPLE)
+    shared = counts.min(axis=0) > 0
+    found = np.zeros((2, words))
+    for of, x, times in _distinct(word[shared], counts[:, shared]):
+        found[0] += np.bincount(of, times * _pairs_apart(x, totals[:, of], drawn[:, of]), words)
+    for of, x, times in _distinct(word, counts.sum(axis=0, keepdims=True)):
+        found[1] += np.bincount(of, times * _pairs_mixed(x[0], totals[:, of].sum(axis=0), drawn[:, of]), words)
+    distance, unchanged = (totals.min(axis=0) > 0) * (1 - np.log1p(_full_size(found, drawn)) / np.log1p(SAMPLE))
     return distance, np.minimum(unchanged, distance)
+
+
+def _distinct(word: Ints, counts: Floats) -> Iterator[tuple[Ints, Floats, Ints]]:
+    """Yield the cells that differ in word or counts, a few at a time, with the number that each stands for."""
+    order = np.lexsort((*counts, word))
+    starts = run_starts(word[order], *counts[:, order])
+    cells, times = order[starts], np.diff(starts, append=len(word))
+    for start in range(0, len(cells), _CELLS_AT_ONCE):
+        part = slice(start, start + _CELLS_AT_ONCE)
+        yield word[cells[part]], counts[:, cells[part]], times[part]
 
 
 def _pairs_apart(counts: Floats, totals: Floats, drawn: Floats) -> Floats:

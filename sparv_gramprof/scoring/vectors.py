@@ -97,7 +97,7 @@ def make_vectors(table: Table, options: Options, words: Bools | None = None) -> 
     keys, cell = np.unique(table.word[rows] << 32 | label, return_inverse=True)
     if is_open.any():
         total = np.bincount(cell, table.by_period.sum(axis=1)[rows]).astype(np.int64)
-        label = pooled_labels(labels, keys >> 32, keys & 0xFFFFFFFF, total, options)[cell]
+        label = pooled_labels(labels, keys >> 32, keys & 0xFFFFFFFF, total, table.tokens.sum(axis=1), options)[cell]
         rows, label = rows[label >= 0], label[label >= 0]
         keys, cell = np.unique(table.word[rows] << 32 | label, return_inverse=True)
     word, label = keys >> 32, keys & 0xFFFFFFFF
