@@ -3,16 +3,42 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from sparv_gramprof.version import __version__
+from sparv_gramprof.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from sparv_gramprof.api import Changes, Counts, GramprofError, Options, count, score
+    from sparv_gramprof.api.counting import count as count
+    from sparv_gramprof.api.loading import load as load
+    from sparv_gramprof.api.presenting import Page as Page
+    from sparv_gramprof.api.presenting import chart as chart
+    from sparv_gramprof.api.presenting import report as report
+    from sparv_gramprof.api.presenting import story as story
+    from sparv_gramprof.api.scoring import score as score
+    from sparv_gramprof.changes import Changes as Changes
+    from sparv_gramprof.counts import Counts as Counts
+    from sparv_gramprof.errors import GramprofError as GramprofError
+    from sparv_gramprof.options import Options as Options
+    from sparv_gramprof.writers.story import Story as Story
 
-__all__ = ["Changes", "Counts", "GramprofError", "Options", "__version__", "count", "score"]
+_MODULES = {
+    "count": "api.counting",
+    "score": "api.scoring",
+    "load": "api.loading",
+    **dict.fromkeys(("story", "chart", "report", "Page"), "api.presenting"),
+    "Changes": "changes",
+    "Counts": "counts",
+    "GramprofError": "errors",
+    "Options": "options",
+    "Story": "writers.story",
+}
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    """Import the API on first use: every Sparv command loads this package, and must stay quick."""
-    if name in __all__:
-        return getattr(import_module("sparv_gramprof.api"), name)
+    """Import each name on first use: every Sparv command loads this package, and must stay quick."""
+    if name in _MODULES:
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,10 +1,67 @@
-"""The exports for people."""
+"""Results for people: the report, the workbook, and one word's story and chart."""
 
+import dataclasses
+import html
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
+from sparv_gramprof.api.lookup import find_words, rows_about
 from sparv_gramprof.changes import Changes
+from sparv_gramprof.files import write_atomically
 from sparv_gramprof.options import Options
+from sparv_gramprof.writers.story import Story, tell
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page of HTML that needs no network. A notebook shows it when it is a cell's last value."""
+
+    html: str = dataclasses.field(repr=False)
+    height: int
+
+    def save(self, path: Path | str) -> None:
+        """Write the page to a file."""
+        write_atomically(Path(path).expanduser(), self.html.encode())
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe title="Grammatical profile" sandbox="allow-scripts allow-downloads allow-popups" '
+            f'style="width:100%;height:{self.height}px;border:0" srcdoc="{html.escape(self.html)}"></iframe>'
+        )
+
+
+def story(changes: Changes, lemma: str, pos: str | None = None) -> Story:
+    """Tell what happened to a word. Without `pos`, the lemma's highest-ranked part of speech is taken.
+
+    Raises:
+        GramprofError: If there is no such word. The message names near matches.
+    """
+    return tell(find_words(changes["scores"], lemma, pos).row(0, named=True), changes.run)
+
+
+def chart(changes: Changes, lemma: str, pos: str | None = None) -> Page:
+    """Return a word's story with the report's interactive chart of it. The word is chosen as by `story`."""
+    from sparv_gramprof.writers.report.page import page
+
+    word = find_words(changes["scores"], lemma, pos).row(0, named=True)
+    tables = {name: rows_about(table, word) for name, table in changes.tables.items() if name != "examples"}
+    return Page(page(dataclasses.replace(changes, tables=tables), 1, embedded=True), 600)
+
+
+def report(changes: Changes) -> Page:
+    """Return the whole report."""
+    from sparv_gramprof.writers.report.page import page
+
+    return Page(page(changes, changes.run["settings"]["report_words"]), 800)
 
 
 def write_report(changes: Changes, options: Options, folder: Path) -> None:
     """Write `report.html` and `scores.xlsx`."""
+    from sparv_gramprof.writers.workbook import write_workbook
+
+    # The report's time is mostly spent in polars and zlib, which let the workbook's Python run meanwhile.
+    with ThreadPoolExecutor(1) as pool:
+        workbook = pool.submit(write_workbook, changes, folder / "scores.xlsx", options.report_words)
+        report(changes).save(folder / "report.html")
+        workbook.result()

@@ -15,3 +15,9 @@ class OutputOptions:
     examples: int = option(
         3, "Example sentences per word from before the change, and from after.", minimum=0, maximum=100
     )
+    report_words: int = option(
+        20_000,
+        "Most words in the report and the workbook. Findings come first, then the most frequent words.",
+        minimum=1,
+        maximum=200_000,
+    )

@@ -1,0 +1,21 @@
+"""Loading the results of an earlier run."""
+
+from pathlib import Path
+
+from sparv_gramprof.api.lookup import find_words
+from sparv_gramprof.changes import Changes
+from sparv_gramprof.readers.export import export_folder, read_record, read_table, table_names
+
+
+def load(path: Path | str = ".", lemma: str | None = None) -> Changes:
+    """Load an export.
+
+    Args:
+        path: The corpus directory, or the folder with `scores.tsv`.
+        lemma: Load only this lemma's rows, which is much quicker for a large corpus.
+    """
+    folder = export_folder(Path(path).expanduser())
+    notes, run = read_record(folder)
+    if lemma is not None and not len(read_table(folder, "scores", lemma)):
+        lemma = find_words(read_table(folder, "scores"), lemma)["lemma"][0]
+    return Changes({name: read_table(folder, name, lemma) for name in table_names(folder)}, notes, run)

@@ -1,0 +1,87 @@
+"""`gramprof show`: one lemma's story in the terminal."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from sparv_gramprof.api.loading import load
+from sparv_gramprof.api.lookup import find_words, rows_about
+from sparv_gramprof.changes import Changes
+from sparv_gramprof.writers.glossary import STATUSES
+from sparv_gramprof.writers.story import Row, counted, percent, span, tell
+
+_BAR = 24
+# Corpus text must not be able to steer the terminal.
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], "\N{REPLACEMENT CHARACTER}")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.add_argument("lemma", metavar="LEMMA", help="put -- before a lemma that starts with a hyphen")
+    parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this directory")
+    parser.add_argument("--pos", help="the part of speech; default: the lemma's highest-ranked one")
+    parser.epilog = "DIR is a corpus directory in which Sparv has run, or the folder with scores.tsv."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Print the story, the trend, the word forms and the sentences."""
+    changes = load(arguments.folder, arguments.lemma)
+    word, *others = find_words(changes["scores"], changes["scores"]["lemma"][0], arguments.pos).to_dicts()
+    console = Console(highlight=False)
+    for part in _parts(changes, word):
+        console.print(part)
+        console.print()
+    if others:
+        listed = ", ".join(f"{other['pos']} ({counted(other['tokens'], 'token')})" for other in others)
+        console.print(_text(f"Also, with --pos: {listed}", "dim"))
+    return 0
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(text.translate(_CONTROLS), style)
+
+
+def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
+    story = tell(word, changes.run)
+    facts = [word["pos"], STATUSES.get(word["status"]), word["score"] is not None and f"score {word['score']:.3f}"]
+    yield _text(word["lemma"], "bold") + _text(f"  {', '.join(filter(None, facts))}")
+    yield _text(story.headline, "bold")
+    for sentences, style in ((story.evidence, ""), (story.cautions, "yellow")):
+        if sentences:
+            yield _text(" ".join(sentences), style)
+    if word["tokens"]:
+        yield _trend(changes, word)
+    forms = rows_about(changes["forms"], word).group_by("form", maintain_order=True).agg(pl.col("count").sum())
+    if len(forms):
+        yield _text(f"Forms: {', '.join(f'{form} {count:,}' for form, count in forms.rows())}")
+    for (side,), lines in rows_about(changes["examples"], word).group_by("side", maintain_order=True):
+        quotes = [_text(f"{side.capitalize()}:", "bold")]
+        for line in lines.fill_null("").iter_rows(named=True):
+            quote = _text(f"  {line['left']} ") + _text(f"[{line['word']}]", "bold cyan") + _text(f" {line['right']}")
+            quotes.append(quote + _text(f"  ({line['text']})", "dim"))
+        yield Text("\n").join(quotes)
+    for query in rows_about(changes["queries"], word).to_dicts() if "queries" in changes.tables else ():
+        yield _text(f"Query ({query['side']}): {query['cqp']}", "dim")
+
+
+def _trend(changes: Changes, word: Row) -> Table:
+    """Return a row per period with a bar: for the share that moved most, or else for the frequency."""
+    profile = rows_about(changes["profiles"], word).filter(pl.col("category").eq_missing(word["category"]))
+    shares = dict.fromkeys(profile["period"], 0.0)
+    shares |= profile.filter(pl.col("value").eq_missing(word["value"])).select("period", "share").rows()
+    frequencies = rows_about(changes["frequencies"], word).drop_nulls("count")
+    breaks = {word["change_at"], *rows_about(changes["changepoints"], word)["change_at"]}
+    table = Table("period", box=None, header_style="dim", pad_edge=False)
+    for name in ("tokens", "per million", *([f"{word['category']}={word['value']}"] if shares else [])):
+        table.add_column(_text(name), justify="right")
+    highest = max(frequencies["per_million"], default=0) or 1
+    for period, count, rate in frequencies.select("period", "count", "per_million").rows():
+        share = [percent(shares[period]) if period in shares else ""] if shares else []
+        bar = _text("█" * round(_BAR * (shares.get(period, 0) if shares else rate / highest)), "cyan")
+        table.add_row(_text(span(period)), f"{count:,}", f"{rate:,.1f}", *share, bar, "◂ change" * (period in breaks))
+    return table

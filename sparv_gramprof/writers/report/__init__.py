@@ -1,0 +1,1 @@
+"""`report.html`: one file with its data, scripts and fonts inside."""

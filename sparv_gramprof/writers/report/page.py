@@ -1,0 +1,41 @@
+"""Putting the page together."""
+
+import base64
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from sparv_gramprof.changes import Changes
+from sparv_gramprof.writers.report.payload import blocks
+from sparv_gramprof.writers.shortlist import IS_FINDING
+from sparv_gramprof.writers.story import tell
+from sparv_gramprof.writers.summary import summarise
+
+_FOLDER = Path(__file__).parent
+_SCRIPTS = ("dom", "data", "figure", "charts", "overview", "ranking", "evidence", "word", "evaluation", "app")
+_WITHOUT_SCRIPTS = 30
+
+
+def page(changes: Changes, most: int, embedded: bool = False) -> str:
+    """Return the report with at most `most` words. An embedded one shows only its first word's story and chart."""
+    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_text("page.html"))
+    findings = changes["scores"].filter(IS_FINDING).head(_WITHOUT_SCRIPTS)
+    return template.render(
+        summary=summarise(changes),
+        notes=changes.notes,
+        stories=[tell(row, changes.run) for row in findings.iter_rows(named=True)],
+        blocks=blocks(changes, most),
+        embedded=embedded,
+        scripts=_SCRIPTS,
+        text=_text,
+        font=_font,
+    )
+
+
+def _text(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def _font(name: str) -> str:
+    data = base64.b64encode((_FOLDER / "vendor" / f"{name}-wght-normal.woff2").read_bytes())
+    return f"url(data:font/woff2;base64,{data.decode()})"

@@ -1,0 +1,150 @@
+"""A word's result in words. The report, the command and the notebook all tell it from here."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from sparv_gramprof.writers.glossary import members, units, usage
+
+Row = Mapping[str, Any]
+
+_YEARS = re.compile(r"(\d{3,4})-(?:\d{3,4} to \d{3,4}-)?(\d{3,4})")
+_DOMINANT, _FEW = 0.5, 20
+
+
+@dataclass(frozen=True)
+class Story:
+    """What happened to one word. Printing it gives one paragraph.
+
+    Attributes:
+        lemma: The word.
+        pos: Its part of speech, or None where parts of speech are pooled.
+        status: As in `scores.tsv`.
+        headline: One sentence on what changed and when.
+        evidence: Sentences on the counts and the test.
+        cautions: Sentences on what else could explain the result.
+    """
+
+    lemma: str
+    pos: str | None
+    status: str | None
+    headline: str
+    evidence: list[str]
+    cautions: list[str]
+
+    def __str__(self) -> str:
+        return " ".join([self.headline, *self.evidence, *self.cautions])
+
+
+def tell(row: Row, run: Row) -> Story:
+    """Tell the story of a row of `scores`, given the record of the run."""
+    evidence = [*_counts(row), *_test(row, run), *_origin(row)]
+    return Story(row["lemma"], row["pos"], row["status"], _headline(row), evidence, list(_cautions(row)))
+
+
+@cache
+def span(periods: str) -> str:
+    """Shorten "1800-1809 to 1870-1879" to "1800–1879"."""
+    years = _YEARS.fullmatch(periods)
+    return "–".join(years.groups()) if years else periods
+
+
+def percent(share: float) -> str:
+    """Write a share, with a decimal where rounding would make it none or all."""
+    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
+
+
+def counted(number: int, noun: str) -> str:
+    """Write "1 text" or "1,200 texts"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def movement(subject: str, row: Row) -> str:
+    """Say how the share of a row's `category` and `value` moved from `before` to `after`."""
+    before, after = row["share_before"], row["share_after"]
+    verb = "rose" if after > before else "fell" if after < before else "went"
+    return (
+        f"use of {subject} {usage(row['category'], row['value'])} {verb} from {percent(before)} in "
+        f"{span(row['before'])} to {percent(after)} in {span(row['after'])}."
+    )
+
+
+def _headline(row: Row) -> str:
+    word, status = f"“{row['lemma']}”", row["status"]
+    size = f"{counted(row['tokens'], 'token')} in {counted(row['texts'], 'text')}"
+    if status in ("new", "lost"):
+        absent, present = (row["before"], row["after"]) if status == "new" else (row["after"], row["before"])
+        return f"{word} is {status}: it has {size} in {span(present)}, and none in {span(absent)}."
+    if not row["tokens"]:
+        return f"{word} does not occur in the periods that were compared."
+    if status == "too_rare":
+        return f"{word} cannot be judged ({row['reason']}): it has {size}."
+    if status == "changed" and row["category"]:
+        return f"The {movement(word, row)}"
+    verdicts = {
+        "changed": f"{word} is among the words that changed most.",
+        "no_evidence": f"There is no evidence that {word} changed, in {size}.",
+        "stable": f"{word} ranks among the stable words, with {size}.",
+    }
+    return verdicts.get(status, f"{word} has a score but no status, from {size}.")
+
+
+def _counts(row: Row) -> Iterator[str]:
+    if not row["category"] or row["status"] == "too_rare" or row["share_before"] == row["share_after"]:
+        return
+    if row["status"] != "changed":
+        yield f"What moved most: the {movement('the word', row)}"
+    interval = ""
+    if row["shift_low"] is not None:
+        interval = f" (95% interval {_points(row['shift_low'])} to {_points(row['shift_high'])})"
+    yield (
+        f"That is {row['count_before']:,} of {row['total_before']:,} before and {row['count_after']:,} of "
+        f"{row['total_after']:,} after, a shift of {_points(row['share_after'] - row['share_before'])} "
+        f"points{interval}."
+    )
+
+
+def _points(shift: float) -> str:
+    return f"{round(shift * 100):+}".replace("-", "−")
+
+
+def _test(row: Row, run: Row) -> Iterator[str]:
+    if row["status"] == "too_rare":
+        return
+    if row["q"] is not None:
+        test = f"q = {row['q']:.2g} when {units(run['unit'])} are shuffled between periods"
+        if row["status"] == "no_evidence":
+            yield f"Chance could give this much ({test}), which does not show that the word was stable."
+        else:
+            yield f"Chance is an unlikely cause: {test}."
+    elif row["score"] is not None and run["settings"]["labels"] != "test":
+        yield f"Its score is {row['score']:.3f}. Words were ranked by score, and not tested against chance."
+
+
+def _origin(row: Row) -> Iterator[str]:
+    if row["word_class"] is None or row["own_q"] is None:
+        return
+    others = members(row["word_class"])
+    if row["origin"] == "own" and row["status"] == "changed":
+        yield f"The change is the word's own: it goes beyond the drift of {others} in general."
+    elif row["origin"] == "own":
+        yield f"It does depart from the drift of {others} in general (q = {row['own_q']:.2g})."
+    elif row["origin"] == "drift":
+        yield f"At least half of the change is drift that it shares with {others} in general."
+    elif row["status"] == "changed":
+        yield f"It is not clear whether this goes beyond the drift of {others} in general."
+
+
+def _cautions(row: Row) -> Iterator[str]:
+    if row["status"] not in ("changed", "new", "lost"):
+        return
+    if (row["top_text_share"] or 0) >= _DOMINANT:
+        yield f"One text, {row['top_text']}, holds {percent(row['top_text_share'])} of its tokens on one side."
+    if row["annotation_jump"]:
+        yield f"The share of all tokens that carry {row['category']} jumps between periods: check the annotation."
+    if row["status"] != "changed":
+        yield "A new spelling or a lemmatiser's error looks the same: check the word forms."
+    elif row["category"] and (fewest := min(row["total_before"], row["total_after"])) < _FEW:
+        yield f"One side has only {counted(fewest, 'observation')}, so the size of the shift is uncertain."

@@ -1,0 +1,64 @@
+"""A whole run in words: what was found, and how far to trust it."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from sparv_gramprof.changes import Changes
+from sparv_gramprof.writers.glossary import units
+from sparv_gramprof.writers.story import counted, span
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The corpus's name, a headline, and sentences on the findings and on the method."""
+
+    title: str
+    headline: str
+    found: list[str]
+    trust: list[str]
+
+
+def summarise(changes: Changes) -> Summary:
+    """Sum a run up."""
+    corpus, periods = changes.run.get("corpus", {}), changes["periods"].filter(pl.col("tokens") > 0)
+    status = dict(changes["scores"]["status"].value_counts().rows())
+    changed, rare = status.get("changed", 0), status.get("too_rare", 0)
+    judged = len(changes["scores"]) - rare
+    if changed:
+        headline = f"{counted(changed, 'word')} changed in grammatical profile"
+    elif None in status:
+        headline = f"{counted(judged, 'word')} scored, too few to label"
+    else:
+        headline = "No word shows a change in grammatical profile" if judged else "No word could be judged"
+    extent = span(f"{periods['period'][0]} to {periods['period'][-1]}")
+    found = [
+        f"The comparison covers {counted(int(periods['tokens'].sum()), 'token')} in "
+        f"{counted(int(periods['texts'].sum()), 'text')} and {counted(len(periods), 'period')}, {extent}.",
+        f"Of {counted(judged + rare, 'word')}, {judged:,} could be judged.",
+    ]
+    origin = dict(changes["scores"].filter(pl.col("status") == "changed")["origin"].value_counts().rows())
+    if own := origin.get("own"):
+        found.append(f"For {own:,} of the changed words, the change goes beyond the drift of their word class.")
+    return Summary(corpus.get("name") or corpus.get("id") or "Corpus", headline, found, _trust(changes))
+
+
+def _trust(changes: Changes) -> list[str]:
+    settings, left_out = changes.run["settings"], changes["left_out"]
+    if settings["labels"] == "test":
+        strata = f" within each {' and '.join(settings['strata'])}" if settings["strata"] else ""
+        sentences = [
+            f"Each word was tested against chance by shuffling {units(changes.run['unit'])} between periods{strata}.",
+            f"On average, at most {settings['alpha'] * 100:g}% of the words called changed are false alarms.",
+        ]
+    else:
+        sentences = [
+            "Words were labelled by their rank, and not tested against chance.",
+            "Some are therefore called changed in any corpus, and rare words score high by chance alone.",
+        ]
+    sentences.append("A change can come from the language, but also from genre, spelling or annotation.")
+    if len(left_out):
+        tokens = counted(int(left_out["tokens"].sum()), "token")
+        reasons = "; ".join(left_out["reason"].unique(maintain_order=True).head(5))
+        sentences.append(f"Not compared: {counted(len(left_out), 'text')} with {tokens} ({reasons}).")
+    return sentences
