@@ -48,7 +48,7 @@ def _text(text: str, style: str = "") -> Text:
 
 def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
     story = tell(word, changes.run)
-    facts = [word["pos"], STATUSES.get(word["status"]), word["score"] is not None and f"score {word['score']:.3f}"]
+    facts = [word["pos"], STATUSES.get(word["status"]), None if word["score"] is None else f"score {word['score']:.3f}"]
     yield _text(word["lemma"], "bold") + _text(f"  {', '.join(filter(None, facts))}")
     yield _text(story.headline, "bold")
     for sentences, style in ((story.evidence, ""), (story.cautions, "yellow")):

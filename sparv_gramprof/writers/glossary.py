@@ -1,7 +1,5 @@
 """Tags in plain words. A tag that is not known here is shown as it is written."""
 
-from functools import cache
-
 _IN_THE = {
     "Number": {"Sing": "singular", "Plur": "plural", "Dual": "dual"},
     "Case": {"Nom": "nominative", "Acc": "accusative", "Dat": "dative", "Gen": "genitive", "Abl": "ablative"}
@@ -67,23 +65,24 @@ STATUSES = {
 }
 
 
-@cache
-def usage(category: str, value: str) -> str:
-    """Return the words that follow "The use of X", such as "in the plural"."""
+def measure(subject: str, category: str, value: str) -> str:
+    """Name a share, such as "use of X in the plural"."""
     kind, _, slot = category.partition(":")
     if value in _IN_THE.get(category, ()):
-        return f"in the {_IN_THE[category][value]}"
+        return f"use of {subject} in the {_IN_THE[category][value]}"
     if category == "deprel":
-        return f"as {_RELATIONS.get(value, value)}"
+        return f"use of {subject} as {_RELATIONS.get(value, value)}"
     if category == "dependent":
-        return f"with {_RELATIONS.get(value, value)} among its dependents"
-    if category == "construction:preposition" and value.isalpha() and value != "none":
-        return f"with the preposition “{value}”"
-    if kind == "filler" and slot in _RELATIONS:
-        return f"with “{value}” as {_RELATIONS[slot]}"
-    if kind == "filler" and slot.removesuffix("-of") in _RELATIONS:
-        return f"as {_RELATIONS[slot.removesuffix('-of')]} of “{value}”"
-    return f"with {value}" if category in ("feature", "bundle") else f"with {category} = {value}"
+        gloss = f" ({_RELATIONS[value]})" if value in _RELATIONS else ""
+        return f"share of {value}{gloss} among the dependents of {subject}"
+    if kind in ("filler", "function") and slot:
+        filler = "rarer words" if value == "(other)" else f"“{value}”"
+        if slot.endswith("-of"):
+            return f"share of {filler} among the words that have {subject} as {slot.removesuffix('-of')}"
+        return f"share of {filler} in the {slot} slot of {subject}"
+    if kind == "form" and slot:
+        return f"share of the form “{value}” of {subject} in {slot}"
+    return f"use of {subject} with {value if category in ('feature', 'bundle') else f'{slot or kind} = {value}'}"
 
 
 def members(word_class: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from sparv_gramprof.writers.glossary import members, units, usage
+from sparv_gramprof.writers.glossary import measure, members, units
 
 Row = Mapping[str, Any]
 
@@ -66,7 +66,7 @@ def movement(subject: str, row: Row) -> str:
     before, after = row["share_before"], row["share_after"]
     verb = "rose" if after > before else "fell" if after < before else "went"
     return (
-        f"use of {subject} {usage(row['category'], row['value'])} {verb} from {percent(before)} in "
+        f"{measure(subject, row['category'], row['value'])} {verb} from {percent(before)} in "
         f"{span(row['before'])} to {percent(after)} in {span(row['after'])}."
     )
 

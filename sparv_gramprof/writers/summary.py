@@ -26,11 +26,11 @@ def summarise(changes: Changes) -> Summary:
     changed, rare = status.get("changed", 0), status.get("too_rare", 0)
     judged = len(changes["scores"]) - rare
     if changed:
-        headline = f"{counted(changed, 'word')} changed in grammatical profile"
+        headline = f"{counted(changed, 'word')} changed {'its' if changed == 1 else 'their'} grammar"
     elif None in status:
         headline = f"{counted(judged, 'word')} scored, too few to label"
     else:
-        headline = "No word shows a change in grammatical profile" if judged else "No word could be judged"
+        headline = "No word shows a change in its grammar" if judged else "No word could be judged"
     extent = span(f"{periods['period'][0]} to {periods['period'][-1]}")
     found = [
         f"The comparison covers {counted(int(periods['tokens'].sum()), 'token')} in "

@@ -24,7 +24,9 @@ def write_workbook(changes: Changes, path: Path, most: int) -> None:
         judged = scores.filter(pl.col("status").ne_missing("too_rare") | pl.col("target").is_not_null())
         scores = shortlist(judged, most).sort("rank").drop("rank")
     sheets = {"scores": scores}
-    sheets |= {name: table.head(_FURTHER_ROWS) for name in _FURTHER if len(table := changes.tables.get(name, scores[:0]))}
+    sheets |= {
+        name: table.head(_FURTHER_ROWS) for name in _FURTHER if len(table := changes.tables.get(name, scores[:0]))
+    }
     summary = summarise(changes)
     about = [f"{summary.title}: {summary.headline}.", *summary.found, *summary.trust, *changes.notes]
     about += [
@@ -47,7 +49,8 @@ def _add_sheet(book: Workbook, name: str, table: pl.DataFrame) -> None:
     header = book.add_format({"bold": True, "bg_color": "#E8EEF4", "bottom": 1})
     for number, column in enumerate(table):
         # Unlike `write`, these never take text for a formula, a link or a number.
-        write, style, width = sheet.write_number, {"num_format": _number_format(column)}, 8
+        write, width = sheet.write_number, 8
+        style: dict[str, str | bool] = {"num_format": _number_format(column)}
         if column.dtype == pl.String:
             write, style = sheet.write_string, {"num_format": "@", "align": "right" if column.name == "left" else ""}
             width = min(int(column.str.len_chars().quantile(0.98) or 0), 60)
@@ -57,7 +60,9 @@ def _add_sheet(book: Workbook, name: str, table: pl.DataFrame) -> None:
             write = sheet.write_boolean
         sheet.set_column(number, number, max(width, len(column.name) + 2) + 2, book.add_format(style))
         sheet.write_string(0, number, column.name, header)
-        for row, value in zip((column.is_not_null().arg_true() + 1).to_list(), column.drop_nulls().to_list(), strict=True):
+        for row, value in zip(
+            (column.is_not_null().arg_true() + 1).to_list(), column.drop_nulls().to_list(), strict=True
+        ):
             write(row, number, value)
     sheet.freeze_panes(1, int("lemma" in table.columns))
     if table.width > 1:

@@ -10,11 +10,11 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.changes import Changes
-from sparv_gramprof.writers.glossary import STATUSES, members, usage
+from sparv_gramprof.writers.glossary import STATUSES, measure, members
 from sparv_gramprof.writers.report.drift import class_series, largest_shifts
 from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, step, trends
 from sparv_gramprof.writers.shortlist import shortlist
-from sparv_gramprof.writers.story import counted, tell
+from sparv_gramprof.writers.story import tell
 from sparv_gramprof.writers.summary import summarise
 
 BUDGET = 10_000_000
@@ -38,7 +38,7 @@ def blocks(changes: Changes, most: int) -> dict[str, str]:
     shifts = largest_shifts(changes)
     shown = tables["series"].select("category", "value", pos=words["word_class"].gather(tables["series"]["id"]))
     shown = pl.concat([shown, pl.DataFrame(shifts, schema=shown.schema)]).unique().drop_nulls()
-    meta = _meta(changes, words, pages) | {"shifts": shifts, "usage": _usages(shown)}
+    meta = _meta(changes, words, pages) | {"shifts": shifts, "measures": _measures(shown)}
     tables["series"] = tables["series"].drop("lead")
     tables["stories"] = _stories(words, changes.run)
     index = words.select(*_INDEX, "trend").with_columns(pl.col("score", "share_before", "share_after").round(4))
@@ -81,23 +81,23 @@ def _stories(words: pl.DataFrame, run: dict[str, Any]) -> pl.DataFrame:
     stories = [tell(row, run) for row in words.iter_rows(named=True)]
     return words.select("id", "before", "after", "texts", "word_class").with_columns(
         headline=pl.Series([story.headline for story in stories], dtype=pl.String),
-        evidence=pl.Series([" ".join(story.evidence) for story in stories], dtype=pl.String),
+        evidence=pl.Series(["\n".join(story.evidence) for story in stories], dtype=pl.String),
         cautions=pl.Series([" ".join(story.cautions) for story in stories], dtype=pl.String),
     )
 
 
-def _usages(shown: pl.DataFrame) -> list[tuple[str, str, str]]:
+def _measures(shown: pl.DataFrame) -> list[tuple[str, str, str]]:
     labels = shown.group_by("category", "value").len().sort(-pl.col("len").cast(pl.Int64), "category", "value")
-    return [(category, value, usage(category, value)) for category, value, _ in labels.head(_MOST_ROWS).rows()]
+    return [
+        (category, value, measure("the word", category, value)) for category, value, _ in labels.head(_MOST_ROWS).rows()
+    ]
 
 
 def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
     scores, run = changes["scores"], changes.run
     omitted = []
     if len(words) < len(scores):
-        omitted.append(
-            f"This report lists {len(words):,} of {counted(len(scores), 'word')}: findings first, then the most frequent."
-        )
+        omitted.append(f"This report lists {len(words):,} of {len(scores):,} words: findings, then the most frequent.")
     if pages < len(words):
         omitted.append(f"To keep the file small, only {pages:,} of the listed words have charts.")
     if omitted:

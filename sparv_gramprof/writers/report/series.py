@@ -31,8 +31,8 @@ def profile_series(profiles: pl.DataFrame, words: pl.DataFrame, periods: pl.Seri
     A category keeps its commonest values and the one in the word's finding; the rest are summed under a null value.
     Categories that hardly any of the word's tokens carry are left out.
     """
-    lists = [step(periods), "count", (pl.col("low", "high") * 1000).round().cast(pl.Int16)]
-    series = profiles.lazy().select("id", "category", "value", *lists)
+    interval = (pl.col("low", "high") * 1000).round().cast(pl.Int16)
+    series = profiles.lazy().select("id", "category", "value", step(periods), "count", interval)
     series = series.group_by("id", "category", "value").agg(pl.all(), total=pl.col("count").sum())
     series = series.join(words.lazy().select("id", "tokens", in_category="category", in_value="value"), on="id")
     leads = pl.col("category").eq_missing(pl.col("in_category"))

@@ -26,6 +26,7 @@ function timeline(width, y, marks) {
   };
 }
 
+const TINT = "#d6e9f4";
 const PERCENTS = { format: d3.format(".3~%") };
 const BARS = { x1: (d) => d.step - 0.41, x2: (d) => d.step + 0.41 };
 const tips = (points, y, title) => Plot.tip(points, Plot.pointerX({ x: "step", y, title }));
@@ -58,11 +59,15 @@ function shareChart(word, feature, height, top) {
   const interval = (d) => (d.low == null ? "" : `\n95% interval ${percent(d.low)} to ${percent(d.high)}`);
   const highest = top ?? d3.max([...points, ...others], (d) => d.high ?? d.share);
   const at = { x: "step", y: "share" };
+  const solid = points.filter((d) => d.total >= 5);
+  const thin = solid.length > 1 ? points.filter((d) => d.total < 5) : [];
+  const line = thin.length ? solid : points;
   return {
     height,
     legend: [
       { label: word.lemma, colour: BLUE, shape: "line" },
-      intervals.length && { label: "95% interval", colour: "#cce3f0" },
+      intervals.length && { label: "95% interval", colour: TINT },
+      thin.length && { label: "under 5 observations", colour: BLUE, shape: "ring" },
       others.length && { label: `all ${meta.classes[word.word_class]}`, colour: GREY, shape: "dashes" },
       isFinding && periods.length > 2 && { label: "before and after", colour: RED, shape: "line" },
       breaks.length && { label: "change point", colour: RED, shape: "dashes" },
@@ -73,12 +78,13 @@ function shareChart(word, feature, height, top) {
       return {
         r: { range: [radius / 3.5, radius] },
         ...timeline(width, { ...PERCENTS, ticks: height / 70, scale: { domain: [0, highest || 1] } }, [
-          Plot.ruleX(intervals, { x: "step", y1: "low", y2: "high", stroke: "#cce3f0", strokeWidth: Math.min(room * 0.6, radius * 2.6) }),
+          Plot.ruleX(intervals, { x: "step", y1: "low", y2: "high", stroke: TINT, strokeWidth: Math.min(room * 0.7, radius * 2.4) }),
           breakMarks(breaks, true),
           Plot.line(others, { ...at, stroke: GREY, strokeWidth: 1.4, strokeDasharray: "5 4" }),
           isFinding && periods.length > 2 ? sideMarks(word) : null,
-          Plot.line(points, { ...at, stroke: BLUE, strokeWidth: room < 8 ? 1 : 1.8 }),
-          Plot.dot(points, { ...at, r: "total", fill: BLUE, stroke: "white", strokeWidth: room < 8 ? 0 : 1 }),
+          Plot.line(line, { ...at, stroke: BLUE, strokeWidth: room < 8 ? 1 : 2 }),
+          Plot.dot(thin, { ...at, r: radius / 3, fill: "white", stroke: BLUE, strokeWidth: 1 }),
+          Plot.dot(line, { ...at, r: "total", fill: BLUE, stroke: "white", strokeWidth: room < 8 ? 0 : 1 }),
           tips(points, "share", (d) => described(d) + interval(d)),
         ]),
       };
@@ -86,11 +92,11 @@ function shareChart(word, feature, height, top) {
   };
 }
 
-/** All values of a category, stacked. Periods with few observations are paler. */
-function categoryChart(word, category, choose) {
-  const points = sharesOf(word, category);
+/** All values of a category, stacked and coloured in an order. Periods with few observations are paler. */
+function categoryChart(word, category, order, choose) {
+  const points = d3.sort(sharesOf(word, category), (d) => (d.value == null ? Infinity : order.indexOf(d.value)));
   const values = [...new Set(points.map((d) => d.value))];
-  const colour = (value) => (value == null ? PALE : PALETTE[values.indexOf(value)]);
+  const colour = (value) => (value == null ? PALE : PALETTE[order.indexOf(value)]);
   const title = (d) => `${d.value ?? "other values"}\n${described(d)}`;
   const stack = { ...BARS, y: "share", fill: (d) => colour(d.value), fillOpacity: (d) => (d.total < 10 ? 0.4 : 0.92) };
   return {

@@ -12,8 +12,8 @@ function sentencesSection(word) {
       word.queries.filter((row) => row.side === side).map(queryLine),
     );
   });
-  const what = word.examples[0]?.value == null ? "" : ` ${usageOf(word.examples[0])}`;
-  const note = word.examples.length ? `Drawn at random from the uses of the word${what}.` : "Queries that find them in the corpus.";
+  const what = word.examples[0]?.value == null ? "" : ` with ${tag(word.examples[0])}`;
+  const note = word.examples.length ? `A sample of its uses${what}.` : "Queries that find them in the corpus.";
   return section("Sentences", note, h("div.card.sides", sides));
 }
 
@@ -63,7 +63,6 @@ function formsFigure(word) {
 }
 
 function collocatesSection(word) {
-  const moving = word.word_picture.filter((row) => row.trend !== "steady");
   if (!word.word_picture.length) return null;
   const ARROWS = { rising: "▲", falling: "▼" };
   const slots = d3.groups(word.word_picture, (row) => row.slot).map(([slot, rows]) => {
@@ -71,7 +70,7 @@ function collocatesSection(word) {
       [slot, (row) => [h("bdi.lemma", row.filler), " ", ARROWS[row.trend] && h(`span.${row.trend}`, { role: "img", "aria-label": row.trend }, ARROWS[row.trend])]],
       ...["before", "after"].map((side) => [side, (row) => [percent(row[`share_${side}`]), " ", h("span.quiet", `(${whole(row[`count_${side}`])})`)], true]),
     ];
-    return h("div.card", table(columns, d3.sort(rows, (row) => !moving.includes(row)).slice(0, 8)));
+    return h("div.card", table(columns, d3.sort(rows, (row) => row.trend === "steady").slice(0, 8)));
   });
   return section("Word picture", "The words that fill its slots, with those that rise ▲ or fall ▼ first.", h("div.grid", slots));
 }

@@ -1,7 +1,8 @@
 // A chart with a title, a legend and a download. It is drawn at the width that it gets.
 
-// Okabe and Ito's colours, which stay apart in every common kind of colour blindness.
-const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#56b4e9", "#cc79a7", "#d55e00"];
+// Okabe and Ito's colours, which stay apart in the common kinds of colour blindness. Only a comparison of two words
+// needs more than six, and gets Paul Tol's.
+const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#56b4e9", "#cc79a7", "#d55e00", "#332288", "#ddcc77", "#882255", "#999933", "#117733", "#222222"];
 const [BLUE, ORANGE, RED, GREY, PALE, INK] = [PALETTE[0], PALETTE[1], PALETTE[5], "#6b7480", "#d3d7dc", "#1d2733"];
 
 const drawings = new WeakMap();
@@ -45,7 +46,8 @@ function download(title, plot, legend) {
   for (const { label, colour, shape = "box" } of legend) {
     const room = 36 + 6.5 * label.length;
     if (x > 8 && x + room > width) [x, y] = [8, y + 18];
-    const key = svg.append("path").attr("d", `M${x},${y - 4}h14`).attr("stroke", colour);
+    const path = shape === "ring" ? `M${x + 7},${y - 7}a3,3 0 1 0 0.01,0` : `M${x},${y - 4}h14`;
+    const key = svg.append("path").attr("d", path).attr("stroke", colour).attr("fill", "none");
     key.attr("stroke-width", shape === "box" ? 10 : 2).attr("stroke-dasharray", shape === "dashes" ? "4 2" : null);
     svg.append("text").attr("x", x + 19).attr("y", y).text(label);
     x += room;

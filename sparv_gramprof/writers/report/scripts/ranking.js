@@ -1,7 +1,6 @@
 // The ranking: search, filters and sorting, all of which live in the address.
 
 const ROWS_AT_A_TIME = 100;
-const ORIGINS = { own: "own", drift: "drift" };
 const picked = new Set();
 
 const folded = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
@@ -12,9 +11,9 @@ const shares = (word) => `${percent(word.share_before)} → ${percent(word.share
 // `sort` gives the value to sort by, and `falling` says that the first click puts large values first.
 const COLUMNS = [
   { key: "rank", title: "#", sort: (word) => word.rank, cell: (word) => whole(word.rank), number: true },
-  { key: "lemma", title: "Word", sort: (word) => word.lemma, cell: (word) => h("a", { href: link("word", naming(word)) }, wordName(word)) },
-  { key: "status", title: "Status", sort: (word) => word.status, cell: (word) => [badge(word.status), word.status === "changed" && word.origin && h("span.origin", ORIGINS[word.origin])] },
-  { key: "what", title: "What moved most", sort: (word) => (hasFinding(word) ? tag(word) : null), cell: (word) => hasFinding(word) && h("span.tag", { title: usageOf(word) }, tag(word)) },
+  { key: "word", title: "Word", sort: (word) => word.lemma, cell: (word) => h("a", { href: link("word", naming(word)) }, wordName(word)) },
+  { key: "status", title: "Status", sort: (word) => word.status, cell: (word) => [badge(word.status), word.status === "changed" && word.origin && h("span.origin", word.origin)] },
+  { key: "what", title: "What moved most", sort: (word) => (hasFinding(word) ? tag(word) : null), cell: (word) => hasFinding(word) && h("span.tag", { title: measureOf(word) }, tag(word)) },
   { key: "shift", title: "Share", sort: shiftOf, falling: true, cell: (word) => hasFinding(word) && shares(word), number: true },
   { key: "trend", title: "Trend", cell: sparkline },
   { key: "when", title: "When", sort: (word) => word.change_at && periods.indexOf(word.change_at), cell: (word) => dashed(word.change_at) },

@@ -35,7 +35,7 @@ async function wordPage(parameters) {
       const [title, chart] =
         chosen < 0
           ? ["Tokens per million", frequencyChart(word, 300)]
-          : [`Use ${usageOf(feature)}`, shareChart(word, feature, 300, shown.length > 1 ? 1 : null)];
+          : [measureOf(feature), shareChart(word, feature, 300, shown.length > 1 ? 1 : null)];
       const none = h("p.note", "To keep the file small, this word has no charts. See the tables, or “gramprof show”.");
       stages[i].replaceChildren(word.id < meta.pages ? figure(title, chart, { subject: fullName(word), aside }) : none);
     });
@@ -53,7 +53,7 @@ async function wordPage(parameters) {
   const articles = shown.map((word, i) => {
     const showLarge = (feature) => (choose(feature), stages[i].querySelector("select").focus(), stages[i].scrollIntoView({ block: "center" }));
     const parts = [titleOf(word, shown.length === 1 && !isEmbedded), h("p.headline", word.headline), h("div.lead", stages[i], evidenceOf(word))];
-    if (!isEmbedded) parts.push(sentencesSection(word), profileSection(word, showLarge), collocatesSection(word), usageSection(word), pairsSection(word));
+    if (!isEmbedded) parts.push(sentencesSection(word), profileSection(word, features, showLarge), collocatesSection(word), usageSection(word), pairsSection(word));
     return h("article", parts.map((part) => h("div.part", part)));
   });
   return [shown.length > 1 ? h("div.compare", articles) : articles];
@@ -96,26 +96,30 @@ function evidenceOf(word) {
   return h(
     "aside.evidence",
     h("dl", facts.map(([name, value]) => h("div", h("dt", name), h("dd", value)))),
-    word.evidence && h("p", word.evidence),
+    word.evidence && word.evidence.split("\n").map((sentence) => h("p", sentence)),
     word.cautions && h("p.caution", word.cautions),
     parts.length > 1 && h("p.note", `The score is made of: ${parts.join(", ")}.`),
   );
 }
 
-function profileSection(word, choose) {
-  const card = (category) => {
+function profileSection(word, features, choose) {
+  const own = d3.group(word.series, (row) => row.category);
+  const categories = d3.groups(features, (row) => row.category).filter(([category]) => own.has(category));
+  const constant = categories.filter(([, values]) => values.length === 1).map(([, [row]]) => tag(row));
+  const cards = categories.filter(([, values]) => values.length > 1).map(([category, values]) => {
     const score = word.categories.find((row) => row.category === category)?.score;
     const aside = score != null && h("span.quiet", `score ${decimal(score)}`);
-    return h("div.card", figure(category, categoryChart(word, category, choose), { subject: fullName(word), aside }));
-  };
-  const cards = [...new Set(featuresOf([word]).map((row) => row.category))].map(card);
+    const chart = categoryChart(word, category, values.map((row) => row.value), choose);
+    return h("div.card", figure(category, chart, { subject: fullName(word), aside }));
+  });
   const rest = cards.slice(CATEGORIES_AT_FIRST);
-  if (!cards.length) return null;
+  if (!categories.length) return null;
   return section(
     "The whole profile",
     "Choose a value to see it in the large chart. Pale bars rest on fewer than ten observations.",
     h("div.grid", cards.slice(0, CATEGORIES_AT_FIRST)),
     rest.length > 0 && h("details", h("summary", `More categories (${rest.length})`), h("div.grid", rest)),
+    constant.length > 0 && h("p.note", `Without variation: ${constant.join(", ")}.`),
   );
 }
 
