@@ -1,0 +1,1 @@
+"""Working out the settings for a folder of sources, for `gramprof init`."""

@@ -1,0 +1,38 @@
+"""A config in the making."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+
+@dataclass
+class Draft:
+    """Settings by section, each with a comment, and what the user has to see to."""
+
+    sections: dict[str, dict[str, tuple[Any, str]]] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)
+
+    def set(self, key: str, value: Any, comment: str = "", section: str = "sparv_gramprof") -> None:
+        """Add a setting."""
+        self.sections.setdefault(section, {})[key] = value, comment
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The plugin's own settings."""
+        return {key: value for key, (value, _) in self.sections.get("sparv_gramprof", {}).items()}
+
+    def to_yaml(self) -> str:
+        """Return the config, with the doubts at its top."""
+        lines = [_comment(f"To do: {doubt}") for doubt in self.doubts]
+        for section, settings in self.sections.items():
+            lines.append(f"{section}:")
+            for key, (value, comment) in settings.items():
+                flow = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=math.inf)
+                lines.append(f"  {key}: {flow.strip()[1:-1]}  {_comment(comment)}".rstrip())
+        return "\n".join(lines) + "\n"
+
+
+def _comment(text: str) -> str:
+    return text and "# " + "".join(character if character.isprintable() else " " for character in text)
