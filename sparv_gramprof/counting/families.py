@@ -9,6 +9,7 @@ from sparv_gramprof.counting import constructions, slots
 from sparv_gramprof.counting.observed import Observed, observed, observed_within
 from sparv_gramprof.counting.view import View, recode
 from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, FILLER, FORM, FUNCTION, NO_FEATS, WORD
+from sparv_gramprof.lexicon import without_scores
 
 
 def bundles(view: View) -> Coded:
@@ -35,6 +36,12 @@ def _dependent(view: View) -> Observed:
     return observed(DEPENDENT, view.column("deprel"), *view.arcs)
 
 
+def _attribute(view: View, name: str) -> Observed:
+    """Observe a further token attribute. A set is one value, and the empty set is none."""
+    column = view.column(name)
+    return observed(name, recode(column, without_scores(column.values).replace("|", None)))
+
+
 def _form(view: View) -> Observed:
     """Observe a token's form, in lower case, within its cell of the paradigm."""
     cells, forms = bundles(view), view.column("form")
@@ -57,4 +64,4 @@ def observe(view: View, families: Sequence[str], attributes: Sequence[str]) -> I
     """Yield all observations that are asked for. Morphology is always counted, since it gives the frequencies."""
     yield observed(FEATS, bundles(view))
     yield from (observer(view) for family in families for observer in FAMILIES.get(family, ()))
-    yield from (observed(name, view.column(name)) for name in attributes)
+    yield from (_attribute(view, name) for name in attributes)

@@ -1,6 +1,6 @@
 """From the scores of a word's categories to those of its families, and to its own."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -19,7 +19,7 @@ class FamilyScores:
     """Each family's score for each word.
 
     Attributes:
-        names: The families, in alphabetical order.
+        names: The families.
         values: Words by families. A word that lacks a family has 0 there.
         diversity: The part of each word's filler score that is not due to change, where that is known.
     """
@@ -46,9 +46,8 @@ class FamilyScores:
 
     def with_fillers(self, distance: Floats, diversity: Floats) -> Self:
         """Replace the filler family's score by one that was measured over all slots together."""
-        values = self.values.copy()
-        values[:, self.names.index(FILLER)] = distance
-        return replace(self, values=values, diversity=diversity)
+        columns = dict(zip(self.names, self.values.T, strict=False)) | {FILLER: distance}
+        return type(self)(list(columns), np.column_stack(list(columns.values())), diversity)
 
     def total(self, options: Options) -> Floats:
         """Return each word's score."""

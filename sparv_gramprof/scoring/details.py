@@ -1,0 +1,65 @@
+"""The tables that show what is behind the scores."""
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.options import Options
+from sparv_gramprof.scoring import coverage, descriptions
+from sparv_gramprof.scoring.comparison import Comparison
+from sparv_gramprof.scoring.examples import draw_examples
+from sparv_gramprof.scoring.measuring import Measured
+from sparv_gramprof.scoring.results import in_order
+from sparv_gramprof.scoring.vectors import Vectors, make_vectors
+from sparv_gramprof.scoring.word_picture import word_picture
+
+_FEWEST_QUOTED = 5
+
+
+def detail_tables(
+    vectors: Vectors,
+    scores: pl.DataFrame,
+    compared: list[Comparison],
+    whole: Comparison,
+    measured: Measured | None,
+    options: Options,
+) -> dict[str, pl.DataFrame]:
+    """Return profiles, frequencies, forms and examples. `measured` is that of `whole`, which has all periods."""
+    table = vectors.table
+    profiles, classes = descriptions.profiles(
+        make_vectors(table, options), (vectors, whole.periods, measured.effects) if measured else None
+    )
+    # The paper's labels make every hapax new or lost; those are not worth quoting.
+    appears = pl.col("status").is_in(["new", "lost"]) & (pl.col("tokens") >= _FEWEST_QUOTED)
+    notable = scores.filter((pl.col("status") == "changed") | appears | pl.col("target").is_not_null())
+    shown = whole.tokens.sum(axis=1) >= (options.min_count if options.targets is None else 1)
+    tables = {
+        "profiles": profiles,
+        "word_classes": classes,
+        "frequencies": descriptions.frequencies(table, coverage.period_sizes(table)["tokens"].to_numpy()),
+        "forms": descriptions.forms(table, shown),
+    }
+    if options.sentences and options.examples and len(notable):
+        tables["examples"] = draw_examples(table, _sides(notable, compared), options)
+    return tables
+
+
+def word_pictures(
+    vectors: Vectors, scores: pl.DataFrame, compared: list[Comparison], measured: list[Measured | None]
+) -> pl.DataFrame:
+    """Return the word pictures, each with the same before and after as its word has in `scores`."""
+    pictures = []
+    for pair, (comparison, result) in enumerate(zip(compared, measured, strict=True)):
+        split = scores.sort("word").select(pl.col("split").fill_null(0) * (pl.col("pair") == pair)).to_series()
+        pictures.append(word_picture(vectors, comparison, split.to_numpy(), result.effects if result else None))
+    total, count = (pl.col(f"{name}_before") + pl.col(f"{name}_after") for name in ("total", "count"))
+    return in_order(pictures, scores, -total, "slot", -count, "filler")
+
+
+def _sides(notable: pl.DataFrame, compared: list[Comparison]) -> pl.DataFrame:
+    """Return the two sides of each finding, as `draw_examples` wants them."""
+    periods = np.array([comparison.periods for comparison in compared])
+    pair, split = notable["pair"].to_numpy(), notable["split"].fill_null(1).to_numpy()
+    notable = notable.select("word", "category", "value").with_row_index("rank")
+    before = notable.with_columns(side=pl.lit("before"), first=periods[pair, 0], last=periods[pair, split - 1])
+    after = notable.with_columns(side=pl.lit("after"), first=periods[pair, split], last=periods[pair, -1])
+    return pl.concat([before, after]).sort("rank", maintain_order=True).drop("rank")
