@@ -1,0 +1,79 @@
+"""Reading Sparv's work files as sources. Loaded only in jobs."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import polars as pl
+from sparv.api import Annotation, SourceStructure, Text
+
+from sparv_gramprof.arrays import Ints
+from sparv_gramprof.errors import ConfigError
+from sparv_gramprof.files import digest, fingerprint
+from sparv_gramprof.options import Options
+from sparv_gramprof.plugin.annotations import STANZA_TOKEN, Route
+from sparv_gramprof.plugin.host import WORK_FOLDER
+from sparv_gramprof.plugin.messages import logger, tell
+from sparv_gramprof.readers import standoff_tokens
+from sparv_gramprof.readers.standoff import Standoff
+from sparv_gramprof.readers.standoff_texts import DATEFORMAT
+from sparv_gramprof.tokens import Source
+
+_HOW_TO_ANNOTATE = f"""Give the tokens their grammar in one of these ways:
+  parse raw text:          classes: {{token: {STANZA_TOKEN}}}
+  use Sparv's pipeline:    list its annotations in export.annotations, such as SWE_DEFAULT.all
+  name what is there:      classes: {{token: w, "token:baseform": "w:hw", "token:ufeats": "w:morph"}}"""
+
+
+def open_file(route: Route, file: str) -> Standoff:
+    """Return a file's annotations from the source, and those that the route takes from modules."""
+
+    def spans(name: str) -> Ints:
+        return np.fromiter(chain.from_iterable(Annotation(name, file).read_spans()), np.int64).reshape(-1, 2)
+
+    def values(name: str) -> pl.Series:
+        return pl.Series(list(Annotation(name, file).read()), dtype=pl.String).replace("", None)
+
+    names = dict.fromkeys(filter(None, [*SourceStructure(file).read(), *route.made]))
+    return Standoff(list(names), Text(file).read, spans, values)
+
+
+def as_source(route: Route, file: str, options: Options, settings: Any, read: Any) -> Source:
+    """Describe a file as a source, given what else its reading depends on."""
+    folder = WORK_FOLDER / file
+    paths = [folder / "@structure", folder / "@text"]
+    paths += [folder / name.partition(":")[0] / (name.partition(":")[2] or "@span") for name in route.made]
+    texts = [sorted(options.text_attributes), options.path_pattern, bool(options.date or options.period_attribute)]
+    version = digest([settings, texts, route.made, list(map(fingerprint, paths))])
+    return Source(f"{file}.{route.extension}", file, version, (folder / "@text").stat().st_size, read)
+
+
+def read_sources(route: Route, files: Sequence[str], options: Options) -> tuple[list[Source], dict[str, Any]]:
+    """Return the sources and the annotations used for each role, and tell the user which those are."""
+    sources: list[Source] = []
+    used: dict[str, set[str]] = {}
+    for file in files:
+        standoff = open_file(route, file)
+        chosen = standoff_tokens.choose(standoff, {**route.preferred, "made": route.made}, options)
+        read = partial(standoff_tokens.read, standoff, chosen, options)
+        sources.append(as_source(route, file, options, sorted(chosen.items()), read))
+        for role, name in chosen.items():
+            used.setdefault(role, set()).add(name)
+    used["date"] = {name for name in route.made if f":{DATEFORMAT}" in name}
+    names = {role: ", ".join(sorted(names)) for role, names in sorted(used.items()) if names}
+    if files:
+        _report(names, options)
+    return sources, names
+
+
+def _report(used: dict[str, str], options: Options) -> None:
+    if not {"feats", "msd", "deprel", *options.attributes}.intersection(used):
+        found = f"The tokens ({used['token']}) have no features or relations" if "token" in used else "It has no tokens"
+        raise ConfigError(f"The corpus has no grammar to profile. {found}.", hint=_HOW_TO_ANNOTATE)
+    tell("Annotations used: " + "; ".join(f"{role} = {name}" for role, name in used.items()) + ".")
+    if "deprel" not in used:
+        tell("The corpus has no dependency parse, so morphology alone is profiled.")
+    if options.lemma_attribute == "lemma" and "lemma" not in used:
+        logger.warning("The corpus has no lemmas, so each word form is profiled by itself.")

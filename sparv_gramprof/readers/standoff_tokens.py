@@ -1,0 +1,104 @@
+"""Tokens from stand-off annotations."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.arrays import Ints, run_starts
+from sparv_gramprof.options import Options
+from sparv_gramprof.readers.standoff import Standoff, batches, within
+from sparv_gramprof.readers.standoff_texts import split_texts, text_element
+from sparv_gramprof.readers.tagsets import fill_from_msd
+from sparv_gramprof.tokens import TOKENS, Batch
+
+_ELEMENTS = {"token": ("token", "w", "word", "tok"), "sentence": ("sentence", "s")}
+_ATTRIBUTES = {
+    "form": ("word", "form"),
+    "lemma": ("lemma", "baseform", "baseform_ud"),
+    "upos": ("upos", "pos_ud"),
+    "pos": ("pos",),
+    "feats": ("ufeats", "feats", "feats_ud"),
+    "msd": ("msd",),
+    "deprel": ("deprel", "deprel_ud"),
+    "head": ("dephead_ref", "dephead_ud", "dephead", "head"),
+    "ref": ("ref",),
+}
+_RUN = 50
+"""The tokens that stand in for a sentence where none are marked."""
+
+
+def choose(file: Standoff, preferred: Mapping[str, Sequence[str]], options: Options) -> dict[str, str]:
+    """Return the annotation for each role that the file can fill: a preferred one, or else one with a usual name."""
+
+    def first(role: str, usual: Sequence[str], element: str | None = None) -> str | None:
+        names = [name for name in file.names if not element or name.startswith(f"{element}:")]
+        # What a module made is known by its class, not by its name: `misc.head` is no dependency head.
+        plain = [name for name in usual if (found := file.find([name], element)) and found not in preferred["made"]]
+        return next((name for name in preferred.get(role, ()) if name in names), file.find(plain, element))
+
+    chosen = {role: first(role, usual) for role, usual in _ELEMENTS.items()}
+    chosen["text"] = text_element(file, next(iter(preferred.get("text", ())), None))
+    if token := chosen["token"]:
+        chosen |= {role: first(role, usual, token) for role, usual in _ATTRIBUTES.items()}
+        chosen["pos"] = chosen.pop("upos") or chosen["pos"]
+        if chosen["head"] == "token:dephead_ud":  # sbx_conllu merges the words of a token, which leaves gaps.
+            chosen["ref"] = file.find(["id"], token)
+        for name in {options.lemma_attribute, *options.attributes}.difference(TOKENS):
+            chosen[name] = first(name, [name], token) or file.find([name], token)
+    return {role: name for role, name in chosen.items() if name}
+
+
+def read(file: Standoff, chosen: Mapping[str, str], options: Options) -> Iterator[Batch]:
+    """Yield the tokens of a file, given the result of `choose`."""
+    if "token" not in chosen or not len(spans := file.spans(chosen["token"])):
+        return
+    columns = {role: file.values(name) for role, name in chosen.items() if ":" in name}
+    if "form" not in columns:
+        text = file.text()
+        columns["form"] = pl.Series([text[start:end] for start, end in spans.tolist()]).str.strip_chars()
+    wanted = {"lemma", "pos", "feats", "head", "deprel", "ref"}
+    tokens = pl.DataFrame(columns).with_columns(pl.lit(None, pl.String).alias(role) for role in wanted - {*columns})
+    tokens = tokens.with_columns(pl.col("ref", "head").cast(pl.UInt32, strict=False))
+    first, names = _sentences(file, chosen, spans[:, 0], tokens["ref"])
+    sentence = np.repeat(np.arange(len(first), dtype=np.uint32), np.diff(first, append=len(spans)))
+    position = (np.arange(len(spans)) - first[sentence] + 1).astype(np.uint32)
+    tokens = tokens.with_columns(
+        pl.col("form").fill_null("_"),
+        pl.when(pl.col("lemma") != "_").then("lemma").when(pl.col("form") == "_").then("form"),
+        pl.when(pl.col("pos") != "_").then("pos"),
+        pl.when(~pl.col("deprel").is_in(["_", "-"])).then("deprel"),
+        sentence=sentence,
+        id=position,
+    )
+    tokens = fill_from_msd(tokens.with_columns(_heads(tokens) if "head" in chosen else pl.col("head")))
+    text_of, texts = split_texts(file, chosen.get("text"), chosen["token"], spans[first, 0], options)
+    yield from batches(tokens, pl.DataFrame([text_of, names]), texts)
+
+
+def _sentences(file: Standoff, chosen: Mapping[str, str], starts: Ints, ref: pl.Series) -> tuple[Ints, pl.Series]:
+    """Return the first token of each sentence, and its name."""
+    text = within(file.spans(chosen["text"]), starts) if "text" in chosen else np.zeros(len(starts), np.int64)
+    if "sentence" in chosen:
+        sentence = within(file.spans(chosen["sentence"]), starts)
+        first = run_starts(text, sentence)
+        if name := file.find(["sent_id", "id"], chosen["sentence"]):
+            return first, file.values(name).gather(pl.Series(sentence[first]).replace(-1, None)).alias("id")
+    elif (ref == 1).any():
+        first = run_starts(text, (ref == 1).fill_null(False).cum_sum().to_numpy())
+    else:
+        marked = [within(file.spans(name), starts) for name in file.elements if name != chosen["token"]]
+        first = run_starts(text, np.arange(len(starts)) // _RUN, *marked)
+    return first, pl.repeat(None, len(first), dtype=pl.String, eager=True).alias("id")
+
+
+def _heads(tokens: pl.DataFrame) -> pl.Series:
+    """Return heads as positions. They come as a `ref`, and the root's is empty or 0."""
+    head = tokens["head"]
+    if tokens["ref"].ne(tokens["id"]).any():
+        positions = tokens.select("sentence", "id", head="ref").unique(["sentence", "head"], keep="first")
+        head = tokens.select("sentence", "head").join(positions, ["sentence", "head"], "left", maintain_order="left")[
+            "id"
+        ]
+    is_root = (pl.col("head").fill_null(0) == 0) & pl.col("deprel").is_not_null()
+    return tokens.select(head=pl.when(is_root).then(pl.lit(0, pl.UInt32)).otherwise(head)).to_series()

@@ -1,0 +1,96 @@
+"""The work that is done with Stanza's models. Each piece of text has a table of words, which is filled in by steps."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from sparv_gramprof.files import write_atomically
+from sparv_gramprof.readers.stanza_models import Models, processors
+from sparv_gramprof.tokens import TOKENS
+
+_PLACED = {"sentence": pl.UInt32, "id": pl.UInt32, "form": pl.String, "start": pl.Int64, "end": pl.Int64}
+_PARSED = {name: kind for name, kind in TOKENS.items() if name not in _PLACED} | {"xpos": pl.String()}
+WORDS = pl.Schema({**_PLACED, **_PARSED})  # type: ignore[arg-type]
+UNPARSED = pl.col("head").is_null()
+LEMMAS = pl.Schema({"form": pl.String, "lemma": pl.String})
+
+
+def save(table: pl.DataFrame, path: Path) -> None:
+    """Write a table so that an interrupted run leaves it whole."""
+    table.write_parquet(buffer := BytesIO())
+    write_atomically(path, buffer.getvalue())
+
+
+def load(path: Path) -> pl.DataFrame:
+    """Read a saved table."""
+    return pl.read_parquet(path.read_bytes())
+
+
+def tokenise(models: Models, text: str, path: Path) -> None:
+    """Save the words of a piece. A multiword token, such as French `du`, becomes its words."""
+    steps = processors(models)
+    document = steps["tokenize"].process(text)
+    if "mwt" in steps and document.sentences:
+        document = steps["mwt"].process(document)
+    limit = models.options.max_sentence_length
+    sentences = (part for sentence in document.sentences for part in _split(list(_words(sentence)), limit))
+    rows = [(number, ref, *word) for number, words in enumerate(sentences) for ref, word in enumerate(words, 1)]
+    words = pl.DataFrame(rows, _PLACED, orient="row")
+    save(words.with_columns(pl.lit(None, kind).alias(name) for name, kind in _PARSED.items()), path)
+
+
+def _words(sentence: Any) -> Iterator[tuple[str, int, int]]:
+    for token in sentence.tokens:
+        start, length, count = token.start_char, token.end_char - token.start_char, len(token.words)
+        for index, word in enumerate(token.words):
+            if word.start_char is not None:
+                yield word.text, word.start_char, word.end_char
+            else:  # The words are not spelled out in the token, so they share its letters.
+                yield word.text, start + length * index // count, start + length * (index + 1) // count
+
+
+def _split(words: list[tuple[str, int, int]], limit: int) -> Iterator[list[tuple[str, int, int]]]:
+    """Split a long sentence, if possible after a punctuation mark. The parser's cost is quadratic in its length."""
+    start = 0
+    while len(words) - start > limit:
+        ends = range(start + limit, start + limit // 2, -1)
+        marked = (end for marks in (".!?;:", ",") for end in ends if words[end - 1][0] in marks)
+        end = next(marked, ends[0])
+        yield words[start:end]
+        start = end
+    yield words[start:]
+
+
+def parse(models: Models, path: Path, sentences: list[int]) -> None:
+    """Tag, lemmatise and parse some sentences of a piece."""
+    words = load(path)
+    chosen = pl.col("sentence").is_in(sentences)
+    forms = words.filter(chosen).group_by("sentence", maintain_order=True).agg("form")["form"].to_list()
+    document = _document([[{"text": form} for form in sentence] for sentence in forms])
+    for step in ("pos", "lemma", "depparse"):
+        document = processors(models)[step].process(document)
+    rows = document.get(["lemma", "upos", "feats", "head", "deprel", "xpos"])
+    parsed = words.filter(chosen).with_columns(pl.DataFrame(rows, _PARSED, orient="row"))
+    save(pl.concat([words.filter(~chosen), parsed]).sort("sentence", "id"), path)
+
+
+def possible_lemmas(models: Models, forms: list[str], path: Path) -> None:
+    """Save every lemma that some word forms can get, by lemmatising each under every part of speech."""
+    steps = processors(models)
+    tags, lemmatiser = steps["pos"].get_known_upos(), steps["lemma"]
+    document = lemmatiser.process(_document([[{"text": form, "upos": tag} for tag in tags] for form in forms]))
+    rows = document.get(["text", "lemma"])
+    # A few forms, such as English 's, get their lemma from a classifier that sees the sentence.
+    for classifier in getattr(lemmatiser.trainer, "contextual_lemmatizers", None) or ():
+        chosen = (form for form in forms if form.lower() in classifier.target_words)
+        rows += [[form, lemma] for form in chosen for lemma in classifier.label_decoder]
+    save(pl.DataFrame(rows, LEMMAS, orient="row").unique(), path)
+
+
+def _document(sentences: list[list[dict[str, str]]]) -> Any:
+    from stanza import Document
+
+    return Document([[{"id": ref, **word} for ref, word in enumerate(words, 1)] for words in sentences])

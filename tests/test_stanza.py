@@ -1,0 +1,127 @@
+"""Raw text through real Stanza, with small models."""
+
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import numpy as np
+import polars as pl
+import pytest
+import yaml
+
+from sparv_gramprof.errors import ConfigError
+from sparv_gramprof.options import Options
+from sparv_gramprof.readers import stanza_pieces, stanza_tasks
+from sparv_gramprof.readers.standoff import Standoff
+from sparv_gramprof.readers.stanza_models import Models
+from sparv_gramprof.readers.stanza_parser import Parser
+from tests.conftest import ROOT
+
+COLUMNS = ["form", "lemma", "pos", "feats", "head", "deprel"]
+
+
+def raw(content, **elements):
+    return Standoff(list(elements), lambda: content, lambda name: np.array(elements[name]), None)
+
+
+def parser(folder, resources, **stanza):
+    options = Options.of({"stanza": {"dir": resources, **stanza}})
+    models = Models.of("en", options.stanza)
+    return Parser(models, folder / models.identity(folder), None, options)
+
+
+def parse(parser, file, targets=None):
+    forms = parser.prepare([file], targets and (lambda lemmas: lemmas.is_in(targets)), 1, lambda done, total: None)
+    return list(parser.read(file, forms))
+
+
+@pytest.fixture
+def speech(data):
+    return (data / "sotu/1790_george_washington_n.txt").read_text()[:3000]
+
+
+def test_the_parse_is_that_of_a_stock_pipeline(tmp_path, data, speech):
+    (batch,) = parse(parser(tmp_path, data / "stanza"), raw(speech))
+    import stanza
+
+    pipeline = stanza.Pipeline("en", dir=str(data / "stanza"), download_method=None, verbose=False)
+    expected = pipeline(speech).get(["text", "lemma", "upos", "feats", "head", "deprel"])
+    assert batch.tokens.select(COLUMNS).rows() == list(map(tuple, expected))
+
+
+def test_targets_lose_nothing_and_a_second_run_needs_no_model(tmp_path, data, speech, monkeypatch):
+    whole, partial = (parser(tmp_path / name, data / "stanza") for name in ("whole", "partial"))
+    (full,) = parse(whole, raw(speech))
+    targets = ["state", "have", "provide"]
+    (some,) = parse(partial, raw(speech), targets)
+    found = [batch.tokens.filter(pl.col("lemma").is_in(targets)) for batch in (full, some)]
+    assert found[0].equals(found[1]) and {"has", "had"} <= set(found[0]["form"])
+    assert len(some.tokens) + some.sentences["skipped"].sum() == len(full.tokens) > len(some.tokens)
+    assert parse(whole, raw(speech), targets)[0].tokens.equals(some.tokens)
+    assert parse(partial, raw(speech))[0].tokens.equals(full.tokens)
+
+    monkeypatch.delattr(stanza_tasks, "processors")
+    assert parse(partial, raw(speech), ["citizen"])[0].tokens["lemma"].is_in(["citizen"]).any()
+
+
+def test_a_damaged_piece_is_parsed_again(tmp_path, data):
+    ours = parser(tmp_path, data / "stanza")
+    (before,) = parse(ours, raw("The dogs bark."))
+    next(ours.folder.glob("*.words")).write_bytes(b"PAR1")
+    assert parse(ours, raw("The dogs bark."))[0].tokens.equals(before.tokens)
+
+
+def test_long_sentences_and_texts_are_split_and_keep_their_places(tmp_path, data, monkeypatch):
+    monkeypatch.setattr(stanza_pieces, "PIECE_CHARACTERS", 200)
+    text = "Not a text" + "Head" + "the cat and the dog and " * 30 + " \n "
+    file = raw(text, text=[[10, len(text)]], head=[[10, 14]])
+    ours = parser(tmp_path, data / "stanza", max_sentence_length=10)
+    (batch,) = parse(ours, file)
+    assert batch.tokens["id"].max() == 10 and batch.tokens["deprel"].is_not_null().all()
+    assert [text[start:end] for start, end in ours.words(file).select("start", "end").rows()] == [
+        "Head",
+        *text[14:].split(),
+    ]
+    assert parse(ours, raw(" \n")) == []
+
+
+def test_multiword_tokens_become_their_words(tmp_path, data, monkeypatch):
+    """The small models have no multiword tokens, so two steps are stand-ins that work on a real Stanza document."""
+    from stanza import Document
+
+    tokens = [{"id": (1,), "text": "du", "misc": "MWT=Yes|start_char=0|end_char=2"}]
+    tokens.append({"id": (2,), "text": "pain", "misc": "start_char=3|end_char=7"})
+
+    def expand(document):
+        document.set_mwt_expansions(["de le"])
+        return document
+
+    steps = {"tokenize": lambda text: Document([tokens], text), "mwt": expand}
+    monkeypatch.setattr(stanza_tasks, "processors", lambda _: {k: SimpleNamespace(process=v) for k, v in steps.items()})
+    stanza_tasks.tokenise(Models("fr", Options().stanza), "du pain", tmp_path / "words")
+    words = stanza_tasks.load(tmp_path / "words").select("id", "form", "start", "end")
+    assert words.rows() == [(1, "de", 0, 1), (2, "le", 1, 2), (3, "pain", 3, 7)]
+
+
+def test_missing_models_are_explained(tmp_path, data):
+    with pytest.raises(ConfigError, match=r"no readable resources\.json"):
+        parser(tmp_path, tmp_path)
+    with pytest.raises(ConfigError, match=r"no models for the language 'de'(.|\n)*en, sv"):
+        parser(tmp_path, data / "stanza", language="de")
+    with pytest.raises(ConfigError, match=r"stanza\.package"):
+        parse(parser(tmp_path, data / "stanza", package="large"), raw("Dogs bark."))
+
+
+def test_the_sotu_config_gives_scores_and_other_exporters_a_whole_parse(corpus, data):
+    for path in (data / "sotu").glob("19[09]1*"):
+        corpus.write(f"source/{path.name}", path.read_text()[:2500])
+    config = yaml.safe_load((ROOT / "corpus_configs/sotu/config.yaml").read_text())
+    config["sparv_gramprof"] |= {"stanza": {"dir": str(data / "stanza")}, "targets": ["people"]}
+    corpus.write("config.yaml", yaml.safe_dump(config))
+    assert "sentences that can hold a target" in corpus.sparv("run", "sparv_gramprof:scores")
+
+    corpus.sparv("run", "xml_export:pretty")
+    exported = corpus.folder.glob("export/xml_export.pretty/*.xml")
+    tokens = [token for path in exported for token in ElementTree.parse(path).iter("token")]
+    assert all(token.get("deprel") and token.get("pos") for token in tokens)
+    assert corpus.table("periods")["tokens"].sum() == len(tokens)
+    assert corpus.table("scores")["tokens"].sum() == sum(token.get("lemma") == "people" for token in tokens) > 0
