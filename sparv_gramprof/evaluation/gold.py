@@ -17,6 +17,7 @@ from sparv_gramprof.wordlists import Row, read_rows
 Task = Literal["graded", "binary"]
 Pair = tuple[str, str]
 _BETWEEN = r"\s*(?:->|→|–|-|\.\.|[_,:/]|\s(?:to|vs\.?|and)\s|\s)\s*"
+_WORD = r"(target[ _]?)?(word|lemma|lexeme|target|term|item)s?"
 _FLAGS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
 
@@ -69,18 +70,15 @@ def _pair(key: str, periods: list[str], task: Task) -> Pair:
 
 def _labels(file: str, task: Task, columns: int) -> dict[Target, list[float]]:
     labels: dict[Target, list[float]] = {}
-    for where, cells in read_rows(file):
-        cells = cells if len(cells) > 1 else cells[0].rsplit(maxsplit=columns)
+    for where, cells in _rows(file, task, columns):
         values = [_number(cell) for cell in cells[1:][-columns:]]
-        if not labels and _is_heading(cells):
-            continue
         too_many = len(cells) > columns + 1 and _number(cells[1]) is not None
         if too_many or len(values) < columns or None in values:
             raise InputError(
                 f"{where}: expected a word and {'a number' if columns == 1 else f'{columns} numbers'}, found "
                 f"{' | '.join(cells)!r}.",
-                hint="Write lines like `stab_nn<TAB>0.4`. A file with a column per pair of periods is named once for "
-                f"each pair under gold.{task}.",
+                hint="Write lines like `stab_nn<TAB>0.4`. A header starts with `word` or `lemma`. A file with a column "
+                f"per pair of periods is named once for each pair under gold.{task}.",
             )
         numbers = [value for value in values if value is not None]
         if task == "binary" and not set(numbers) <= {0, 1}:
@@ -96,14 +94,14 @@ def _labels(file: str, task: Task, columns: int) -> dict[Target, list[float]]:
     return labels
 
 
-def _is_heading(cells: list[str]) -> bool:
-    """Tell a title or a header from a word whose value is mistyped or missing."""
-    if len(cells) == 1:
-        return cells[0].startswith("#")
-    return all(
-        _number(cell) is None and cell.lower() not in ("na", "nan", "n/a") and (cell[0].isalpha() or "-" in cell[1:])
-        for cell in cells[1:]
-    )
+def _rows(file: str, task: Task, columns: int) -> list[Row]:
+    """Return the lines below any header. One that names the values, such as `change_graded`, picks their column."""
+    values = [f".*{task}.*", "gold|score|label|value|change|changed"] if columns == 1 else []
+    rows = read_rows(file, *([_WORD, *pos, value] for value in values for pos in (["u?pos"], [])))
+    rows = [Row(where, cells if cells[1:] else cells[0].rsplit(maxsplit=columns)) for where, cells in rows]
+    first = next((place for place, row in enumerate(rows) if _number(row.cells[-1]) is not None), len(rows))
+    header = max((place for place in range(first) if re.fullmatch(_WORD, rows[place].cells[0], re.I)), default=-1)
+    return rows[header + 1 :]
 
 
 def _number(cell: str) -> float | None:

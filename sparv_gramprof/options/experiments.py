@@ -49,7 +49,7 @@ def variants(options: Options) -> dict[str, Options]:
                 "the top-level settings.",
             )
         taken.add(name.casefold())
-        found[name] = options.override({"experiments": None, **overrides}, where)
+        found[name] = _overridden(options, overrides, where)
         nested = ["experiments"] if found[name].experiments else []
         _require_same_counts([*differences(options, found[name]), *nested], where)
     return found
@@ -66,6 +66,18 @@ def for_reading(options: Options) -> Options:
 def differences(options: Options, variant: Options) -> dict[str, Any]:
     """Return the options that an experiment gives another value, by dotted key."""
     return {key: value(variant) for key, value in _VALUES.items() if value(variant) != value(options)}
+
+
+def _overridden(options: Options, overrides: dict[str, Any], where: str) -> Options:
+    sections = {key: value for key, value in overrides.items() if isinstance(value, Mapping)}
+    dotted = overrides | {f"{key}.{name}": value for key in sections for name, value in sections[key].items()}
+    kept = {key: value for key, value in options.given.items() if dotted.get(key, "") is not None}
+    try:
+        return replace(options, given=kept).override({"experiments": None, **overrides}, where)
+    except ConfigError as error:
+        if any(isinstance(value, list) and f"{where}{key} must be" in str(error) for key, value in dotted.items()):
+            raise ConfigError(str(error), hint="To try several values, list them under `grid`.") from None
+        raise
 
 
 def _expanded(experiments: Mapping[Any, Any]) -> Iterator[tuple[str, dict[str, Any], str]]:

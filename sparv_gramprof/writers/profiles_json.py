@@ -11,7 +11,7 @@ from sparv_gramprof.writers.tables import write_tsv
 
 
 def write_profiles_json(words: pl.DataFrame, counts: pl.DataFrame, periods: list[str], folder: Path) -> None:
-    """Write `corpusN_morph.json` and its siblings, and `periods.tsv`, which says what period each N is.
+    """Write `corpusN_morph.json` and its siblings, and `corpora.tsv`, which says what period each N is.
 
     Args:
         words: `lemma`, `pos` and `target`. Every file has all of them, as the scripts require.
@@ -24,7 +24,7 @@ def write_profiles_json(words: pl.DataFrame, counts: pl.DataFrame, periods: list
     keys = words.select(pl.concat_str("lemma", *([] if bare else ["pos"]), separator="_", ignore_nulls=True))["lemma"]
     numbered = all(re.fullmatch(r"corpus[0-9]{1,9}", period) for period in periods)
     names = periods if numbered else [f"corpus{number}" for number in range(1, len(periods) + 1)]
-    write_tsv(pl.DataFrame({"corpus": names, "period": periods}), folder / "periods.tsv")
+    write_tsv(pl.DataFrame({"corpus": names, "period": periods}), folder / "corpora.tsv")
     counts = counts.sort("word", -pl.col("count"), "value")
     counts = counts.with_columns(word=keys.gather(counts["word"]))
     parts, categories = counts.partition_by("category", "period", as_dict=True), set(counts["category"].unique())
