@@ -1,11 +1,13 @@
 """Options for Korp and for collections of corpora."""
 
 import glob
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.options.declare import option, section
 
 CONFIG = "config.yaml"
@@ -22,9 +24,25 @@ class KorpSite:
     attributes: dict[str, Any] | None = option(
         None, "The names that token and text attributes have in Korp, such as `{lemma: baseform, date: text_year}`."
     )
+    scores: str | None = option(
+        None, "A collection's `scores.tsv`, to put on the tokens instead of this corpus's own scores.", file=True
+    )
     protected: bool = option(
         False, "Serve the results only to users whom Korp authorises. On in a corpus with Sparv's `korp.protected`."
     )
+
+    def __post_init__(self) -> None:
+        if self.url and not re.match(r"https?://[^\s/]+\S*$", self.url.strip()):
+            raise ConfigError(
+                f"sparv_gramprof.korp.url must start with https:// or http://, not {self.url!r}.",
+                hint="Copy the address of Korp's search page from the browser.",
+            )
+        for name, value in (self.attributes or {}).items():
+            if value is not None and not re.fullmatch(r"[A-Za-z_][\w-]*", str(value)):
+                raise ConfigError(
+                    f"sparv_gramprof.korp.attributes.{name}: {value!r} is not the name of an attribute in Korp.",
+                    hint="Write it as in a CQP query, such as `ufeats` or `text_year`.",
+                )
 
 
 @dataclass(frozen=True, kw_only=True)

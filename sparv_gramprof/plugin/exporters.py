@@ -10,6 +10,7 @@ from sparv_gramprof.plugin import stamps
 from sparv_gramprof.plugin.annotations import NEEDED, annotated_sources
 from sparv_gramprof.plugin.collection import NO_SOURCES
 from sparv_gramprof.plugin.host import EXPORT_FOLDER, NAME, SETUP, WORK_FOLDER, Setup
+from sparv_gramprof.plugin.korp_names import EXPORTED, NAMING, Naming, korp_names
 from sparv_gramprof.plugin.languages import LANGUAGES
 from sparv_gramprof.plugin.messages import logger, plain_errors, progress, tell
 
@@ -83,10 +84,16 @@ def _register(name: str, description: str, groups: Sequence[str]) -> None:
         no_sources: bool = NO_SOURCES,
         files: AllSourceFilenames = AllSourceFilenames(),
         annotations: list[AnnotationAllSourceFiles] = ANNOTATIONS,
+        exported: list[str] | None = EXPORTED,
+        naming: Naming = NAMING,
     ) -> None:
         with plain_errors():
             state = stamps.state(setup)
-            stamps.seal(stamp, state, _run(groups, *inputs(setup, no_sources, files, annotations)).files)
+            sources, options, corpus = inputs(setup, no_sources, files, annotations)
+            used = corpus.get("annotations", {})
+            if names := korp_names(used, exported or [], naming, linked=bool(options.korp.url)):
+                options = options.override({"korp.attributes": names | (options.korp.attributes or {})})
+            stamps.seal(stamp, state, _run(groups, sources, options, corpus).files)
 
 
 for _name, (_description, _groups) in EXPORTERS.items():

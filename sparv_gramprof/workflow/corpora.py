@@ -41,7 +41,8 @@ class CorpusDirectory:
 
     def inputs(self) -> str:
         """Return a digest of the configs, the sources and the files that the options name."""
-        files = {key.partition(".")[0] for key, field in declared(Options) if field.metadata["file"]} - {"include"}
+        files = {key.partition(".")[0] for key, field in declared(Options) if field.metadata["file"]}
+        files -= {"include", "korp"}  # `korp.scores` names the collection's results, which counts do not depend on.
         settings = self.section(NAME)
         named = _strings([settings.get(key) for key in ("experiments", *sorted(files))])
         paths = [self.section("import").get("source_dir") or "source", *filter(None, named)]
