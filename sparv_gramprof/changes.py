@@ -31,6 +31,7 @@ _FINDING = {
     "top_text_share": _REAL,
     "top_text": _TEXT,
     "origin": _TEXT,
+    "class_shift": _REAL,
     "own_score": _REAL,
     "own_p": _REAL,
     "own_q": _REAL,
