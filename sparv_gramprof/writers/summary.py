@@ -35,7 +35,9 @@ def summarise(changes: Changes) -> Summary:
     found = [
         f"The comparison covers {counted(int(periods['tokens'].sum()), 'token')} in "
         f"{counted(int(periods['texts'].sum()), 'text')} and {counted(len(periods), 'period')}, {extent}.",
-        f"Of {counted(judged + rare, 'word')}, {judged:,} could be judged.",
+        f"Of {counted(judged + rare, 'word')}, {judged:,} could be judged."
+        if rare
+        else f"It has {counted(judged, 'word')}.",
     ]
     origin = dict(changes["scores"].filter(pl.col("status") == "changed")["origin"].value_counts().rows())
     if own := origin.get("own"):

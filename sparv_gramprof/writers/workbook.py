@@ -14,15 +14,14 @@ from sparv_gramprof.writers.summary import summarise
 
 _FURTHER = ("changepoints", "examples", "periods", "evaluation", "importance")
 _FURTHER_ROWS = 5000
+# Each cell costs time, so the columns that only a script would read stay in the tables.
+_OMITTED = r"^((count|total)_(before|after)|own_(p|category)|(first|last)_seen|top_text|word_class|file|position)$"
 _PERCENT = r"share|coverage|^shift_"
 
 
 def write_workbook(changes: Changes, path: Path, most: int) -> None:
-    """Write the workbook, with at most `most` words. Those too rare to judge are left out if not all words fit."""
-    scores = changes["scores"]
-    if len(scores) > most:
-        judged = scores.filter(pl.col("status").ne_missing("too_rare") | pl.col("target").is_not_null())
-        scores = shortlist(judged, most).sort("rank").drop("rank")
+    """Write the workbook, with at most `most` words."""
+    scores = shortlist(changes["scores"], most).sort("rank").drop("rank")
     sheets = {"scores": scores}
     sheets |= {
         name: table.head(_FURTHER_ROWS) for name in _FURTHER if len(table := changes.tables.get(name, scores[:0]))
@@ -34,13 +33,14 @@ def write_workbook(changes: Changes, path: Path, most: int) -> None:
         for name, table in sheets.items()
         if len(table) < len(changes[name])
     ]
+    about.append("The tables beside this workbook have further columns.")
     sheets["about"] = pl.DataFrame({"about": [*about, changes.run["signature"]]})
     buffer = BytesIO()
     with Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as book:
         # A fixed date, so that the same results give the same bytes.
         book.set_properties({"created": datetime(2000, 1, 1, tzinfo=UTC)})
         for name, table in sheets.items():
-            _add_sheet(book, name, table)
+            _add_sheet(book, name, table.drop(_OMITTED))
     path.write_bytes(buffer.getvalue())
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import ratio
+from sparv_gramprof.arrays import Floats, Ints, encode, ratio, run_starts, spans
 
 WORD = ["lemma", "pos"]
 _MOST_VALUES, _LEAST_CARRIED, _TREND_STEPS = 6, 0.05, 24
@@ -31,20 +31,48 @@ def profile_series(profiles: pl.DataFrame, words: pl.DataFrame, periods: pl.Seri
     A category keeps its commonest values and the one in the word's finding; the rest are summed under a null value.
     Categories that hardly any of the word's tokens carry are left out.
     """
-    interval = (pl.col("low", "high") * 1000).round().cast(pl.Int16)
-    series = profiles.lazy().select("id", "category", "value", step(periods), "count", interval)
-    series = series.group_by("id", "category", "value").agg(pl.all(), total=pl.col("count").sum())
-    series = series.join(words.lazy().select("id", "tokens", in_category="category", in_value="value"), on="id")
-    leads = pl.col("category").eq_missing(pl.col("in_category"))
-    series = series.filter(leads | (pl.col("total").sum().over("id", "category") >= _LEAST_CARRIED * pl.col("tokens")))
-    is_lead = leads & pl.col("value").eq_missing(pl.col("in_value"))
-    series = series.with_columns(lead=is_lead).sort("id", "category", ~pl.col("lead"), -pl.col("total"), "value")
-    marked = series.with_columns(kept=pl.int_range(pl.len()).over("id", "category") < _MOST_VALUES).collect()
-    rest = marked.lazy().filter(~pl.col("kept")).select("id", "category", "period", "count").explode("period", "count")
-    rest = rest.group_by("id", "category", "period").sum().sort("id", "category", "period")
-    rest = rest.group_by("id", "category", maintain_order=True).agg(pl.all())
-    kept = marked.filter("kept").select("id", "category", "value", "period", "count", "low", "high", "lead")
-    return pl.concat([kept, rest.collect()], how="diagonal_relaxed")
+    series, order = _ranked_series(profiles, words)
+    points = profiles.select(step(periods), "count", (pl.col("low", "high") * 1000).round().cast(pl.Int16))
+
+    def points_of(chosen: pl.DataFrame, key: str) -> pl.DataFrame:
+        sizes = chosen["size"].to_numpy()
+        taken = points[order[spans(chosen["start"].to_numpy(), sizes)]]
+        return taken.with_columns(key=np.repeat(chosen[key].to_numpy(), sizes))
+
+    kept = series.filter(pl.col("place") < _MOST_VALUES).with_row_index()
+    names = profiles.select("id", "category", "value")[kept["row"]].with_columns(kept["lead"])
+    rest = points_of(series.filter(pl.col("place") >= _MOST_VALUES), "vector")
+    rest = _as_lists(rest.group_by("key", "period").agg(pl.col("count").sum()).sort("key", "period"))
+    rest = rest.hstack(profiles.select("id", "category")[rest["key"]])
+    return pl.concat([names.hstack(_as_lists(points_of(kept, "index"))), rest], how="diagonal_relaxed").drop("key")
+
+
+def _ranked_series(profiles: pl.DataFrame, words: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
+    """Return each series' `place` in its category, and an order of the rows in which it has a `start` and a `size`.
+
+    `row` is one of its rows, and `vector` one of its category's. Codes sort three times faster than names.
+    """
+    codes = [encode(pl.concat([words[name], profiles[name]])).codes for name in ("category", "value")]
+    category, value = (code[len(words) :] for code in codes)
+    word = profiles["id"].to_numpy()
+    vector = word * (category.max(initial=0) + 1) + category
+    order = np.argsort(vector * (value.max(initial=0) + 1) + value, kind="stable")
+    start = run_starts(vector[order], value[order])
+    row, edges = order[start], np.append(start, len(order))
+    count = np.diff(np.append(0, profiles["count"].to_numpy()[order].cumsum())[edges])
+    firsts = run_starts(vector[row])
+    group = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(row)))
+    in_lead = category[row] == codes[0][word[row]]
+    lead = in_lead & (value[row] == codes[1][word[row]])
+    carried = np.bincount(group, count)[group] >= _LEAST_CARRIED * words["tokens"].to_numpy()[word[row]]
+    series = pl.DataFrame({"row": row, "start": start, "size": np.diff(edges), "lead": lead})
+    series = series[np.lexsort((-count, ~lead, group))]
+    series = series.with_columns(place=np.arange(len(row)) - firsts[group], vector=row[firsts[group]])
+    return series.filter(in_lead | carried), order
+
+
+def _as_lists(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.set_sorted("key").group_by("key", maintain_order=True).agg(pl.all())
 
 
 def trends(series: pl.DataFrame, frequencies: pl.DataFrame, words: pl.DataFrame, tokens: pl.Series) -> pl.Series:
@@ -52,7 +80,7 @@ def trends(series: pl.DataFrame, frequencies: pl.DataFrame, words: pl.DataFrame,
     steps = min(len(tokens), _TREND_STEPS)
     bins = np.arange(len(tokens)) * steps // len(tokens)
 
-    def binned(rows: pl.DataFrame) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+    def binned(rows: pl.DataFrame) -> Floats:
         rows = rows.select("id", "period", "count").explode("period", "count")
         cell = rows["id"].to_numpy() * steps + bins[rows["period"].to_numpy()]
         return np.bincount(cell, rows["count"].to_numpy(), len(words) * steps).astype(float).reshape(-1, steps)

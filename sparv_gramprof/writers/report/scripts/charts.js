@@ -28,13 +28,15 @@ function timeline(width, y, marks) {
 
 const TINT = "#d6e9f4";
 const PERCENTS = { format: d3.format(".3~%") };
-const BARS = { x1: (d) => d.step - 0.41, x2: (d) => d.step + 0.41 };
+const HALF_BAR = periods.length > 60 ? 0.5 : Math.min(0.41, 0.17 + 0.05 * periods.length);
+const BARS = { x1: (d) => d.step - HALF_BAR, x2: (d) => d.step + HALF_BAR };
 const tips = (points, y, title) => Plot.tip(points, Plot.pointerX({ x: "step", y, title }));
 const described = (d) => `${dashed(periods[d.step])}\n${percent(d.share)}: ${whole(d.count)} of ${whole(d.total)}`;
 
 function breakMarks(breaks, labelled) {
   const x = (period) => periods.indexOf(period) - 0.5;
-  const main = labelled && periods.length > 2 ? breaks.slice(0, 1) : [];
+  if (periods.length < 3) return null;
+  const main = labelled ? breaks.slice(0, 1) : [];
   return [
     Plot.ruleX(breaks, { x, stroke: RED, strokeWidth: 1.2, strokeDasharray: "2 3" }),
     Plot.text(main, { x, text: (period) => dashed(period).replace(/–\d+$/, ""), frameAnchor: "top", dy: -14, fill: RED, fontWeight: 600 }),
@@ -46,6 +48,12 @@ function sideMarks(finding) {
   const sides = ["before", "after"].map((side) => ({ steps: stepsOf(finding[side]), share: finding[`share_${side}`] }));
   const ends = { x1: (d) => d.steps[0] - 0.5, x2: (d) => d.steps[1] + 0.5 };
   return Plot.ruleY(sides, { y: "share", ...ends, stroke: RED, strokeWidth: 2.5, strokeOpacity: 0.85 });
+}
+
+/** A point's share, written on the side away from the line to the other of two periods. */
+function valueLabel(point, distance) {
+  const side = point.step ? { dx: distance, textAnchor: "start" } : { dx: -distance, textAnchor: "end" };
+  return Plot.text([point], { x: "step", y: "share", text: (d) => percent(d.share), ...side, fill: BLUE, fontSize: 13, fontWeight: 600, stroke: "white" });
 }
 
 /** One value's share, with its intervals, the word's change points and the trend of its class. */
@@ -70,14 +78,14 @@ function shareChart(word, feature, height, top) {
       thin.length && { label: "under 5 observations", colour: BLUE, shape: "ring" },
       others.length && { label: `all ${meta.classes[word.word_class]}`, colour: GREY, shape: "dashes" },
       isFinding && periods.length > 2 && { label: "before and after", colour: RED, shape: "line" },
-      breaks.length && { label: "change point", colour: RED, shape: "dashes" },
+      breaks.length && periods.length > 2 && { label: "change point", colour: RED, shape: "dashes" },
     ].filter(Boolean),
     plot(width) {
       const room = (width - 52) / periods.length;
       const radius = Math.max(1.8, Math.min(height / 45 + 1, room / 2.5));
       return {
         r: { range: [radius / 3.5, radius] },
-        ...timeline(width, { ...PERCENTS, ticks: height / 70, scale: { domain: [0, highest || 1] } }, [
+        ...timeline(width, { ...PERCENTS, ticks: Math.max(3, height / 70), scale: { domain: [0, highest || 1] } }, [
           Plot.ruleX(intervals, { x: "step", y1: "low", y2: "high", stroke: TINT, strokeWidth: Math.min(room * 0.7, radius * 2.4) }),
           breakMarks(breaks, true),
           Plot.line(others, { ...at, stroke: GREY, strokeWidth: 1.4, strokeDasharray: "5 4" }),
@@ -85,6 +93,7 @@ function shareChart(word, feature, height, top) {
           Plot.line(line, { ...at, stroke: BLUE, strokeWidth: room < 8 ? 1 : 2 }),
           Plot.dot(thin, { ...at, r: radius / 3, fill: "white", stroke: BLUE, strokeWidth: 1 }),
           Plot.dot(line, { ...at, r: "total", fill: BLUE, stroke: "white", strokeWidth: room < 8 ? 0 : 1 }),
+          periods.length === 2 ? points.map((d) => valueLabel(d, radius + 8)) : null,
           tips(points, "share", (d) => described(d) + interval(d)),
         ]),
       };
@@ -115,7 +124,7 @@ function categoryChart(word, category, order, choose) {
 function barChart(points, { height = 190, colour = BLUE, breaks = [] } = {}) {
   const format = d3.max(points, (d) => d.size) >= 1000 ? "~s" : "~g";
   const marks = () => [Plot.rectY(points, { ...BARS, y: "size", fill: colour }), breakMarks(breaks), tips(points, "size", "title")];
-  return { height, plot: (width) => timeline(width, { format: d3.format(format) }, marks()) };
+  return { height, plot: (width) => timeline(width, { format: d3.format(format), ticks: Math.max(1, Math.min(4, d3.max(points, (d) => d.size) ?? 1)) }, marks()) };
 }
 
 function frequencyChart(word, height) {

@@ -38,6 +38,8 @@ const measures = d3.rollup(meta.measures, ([row]) => row[2], (row) => row[0], (r
 const measureOf = (row) => (measures.get(row.category)?.get(row.value) ?? `share of ${tag(row)}`).replace(/^./, (c) => c.toUpperCase());
 const hasFinding = (word) => word.category != null && word.status !== "too_rare";
 const badge = (status) => status && h(`span.badge.${status}`, meta.statuses[status][0]);
+const ORIGINS = { own: "its own change", drift: "drift of its class" };
+const originBadge = (word) => word.status === "changed" && word.origin && h("span.badge", ORIGINS[word.origin]);
 
 /** Return a word with its story, and with its rows of every other table as a list under that table's name. */
 async function detailsOf(word) {

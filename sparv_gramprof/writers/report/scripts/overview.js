@@ -20,13 +20,13 @@ async function overviewPage() {
   const trust = h(
     "aside.card.trust",
     h("h2", "How far to trust it"),
-    h("ul", meta.trust.map((sentence) => h("li", sentence))),
+    h("ul", [...meta.trust, ...meta.shifts.slice(0, 1).map((shift) => `Whole word classes drift. ${shift.headline}`)].map((sentence) => h("li", sentence))),
     meta.notes.map((note) => h("p.caution", note)),
   );
   return [
     h("div.opening", h("div", h("h1", meta.headline), h("p.lede", meta.found.join(" ")), h("div.tiles", tiles)), trust),
     strongest.length > 0 &&
-      section("The strongest changes", null, h("div.grid", strongest.map(findingCard)), h("p.more", h("a", { href: link("words") }, "See the whole ranking →"))),
+      section("The strongest changes", "Blue is the word, and the dashed grey line is its whole word class.", h("div.grid", strongest.map(findingCard)), h("p.more", h("a", { href: link("words") }, "See the whole ranking →"))),
     corpusSection(),
     driftSection(),
     section("About this report", meta.omitted, settingsList()),
@@ -37,7 +37,7 @@ function findingCard(word) {
   return h(
     "a.card.finding",
     { href: link("word", naming(word)) },
-    h("h3", wordName(word), h("span.tag", tag(word))),
+    h("h3", wordName(word), originBadge(word), h("span.tag", tag(word))),
     figure(word.headline, shareChart(word, word, 150), { bare: true }),
     h("p", word.headline),
   );
@@ -55,7 +55,7 @@ function corpusSection() {
   const coverages = [["lemma_coverage", "a lemma"], ["feature_coverage", "features"], ["parse_coverage", "a parse"]];
   const ranges = coverages.map(([key, name]) => {
     const ends = d3.extent(meta.periods, (row) => row[key]).map(percent);
-    return `${name}, ${[...new Set(ends)].join(" to ") || "unknown"}`;
+    return `${[...new Set(ends)].join(" to ") || "none"} have ${name}`;
   });
   const columns = [
     ["Period", (row) => dashed(row.period)],
@@ -64,7 +64,7 @@ function corpusSection() {
   ];
   return section(
     "The corpus, period by period",
-    `Results lean on the periods with most text. Share of a period's tokens with ${ranges.join("; with ")}.`,
+    `Results lean on the periods with most text. Of a period's tokens, ${ranges[0]}, ${ranges[1]} and ${ranges[2]}.`,
     h("div.grid", figures.filter(Boolean).map((each) => h("div.card", each))),
     h("details", h("summary", "Sizes and coverage as a table"), table(columns, meta.periods)),
   );

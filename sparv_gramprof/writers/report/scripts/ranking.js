@@ -108,7 +108,7 @@ function rankingPage(parameters) {
     filter("Status", "status", Object.entries(meta.statuses).filter(([, [, n]]) => n).map(([status, [label]]) => [status, label])),
     filter("Part of speech", "pos", present("pos")),
     filter("Category", "category", present("category")),
-    filter("Origin", "origin", present("origin", (origin) => (origin === "own" ? "the word's own" : "drift of its class"))),
+    filter("Origin", "origin", present("origin", (origin) => ORIGINS[origin])),
     filter("Frequency", "tokens", [20, 50, 100, 500, 1000, 10000].map((n) => [`${n}`, `${whole(n)} tokens or more`])),
   ];
   head.append(h("th.pick", { scope: "col", "aria-label": "Compare" }), ...COLUMNS.map(heading));

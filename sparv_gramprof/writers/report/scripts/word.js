@@ -23,32 +23,30 @@ async function wordPage(parameters) {
   const features = featuresOf(shown);
   const stages = shown.map(() => h("div.card.stage"));
 
-  /** Put a value, or else the frequency, in the large chart of every word. */
-  function stage(feature) {
+  /** Put a value, or else the frequency, in a word's large chart. */
+  function stage(word, feature) {
+    const area = stages[shown.indexOf(word)];
     const options = [["-1", "frequency"], ...features.map((row, i) => [`${i}`, tag(row)])];
     const chosen = features.findIndex((row) => feature && tag(row) === tag(feature));
-    shown.forEach((word, i) => {
-      const aside = menu("Show", options, `${chosen}`, (index) => {
-        choose(features[index]);
-        stages[i].querySelector("select").focus();
-      });
-      const [title, chart] =
-        chosen < 0
-          ? ["Tokens per million", frequencyChart(word, 300)]
-          : [measureOf(feature), shareChart(word, feature, 300, shown.length > 1 ? 1 : null)];
-      const none = h("p.note", "To keep the file small, this word has no charts. See the tables, or “gramprof show”.");
-      stages[i].replaceChildren(word.id < meta.pages ? figure(title, chart, { subject: fullName(word), aside }) : none);
+    const aside = menu("Show", options, `${chosen}`, (index) => {
+      choose(features[index]);
+      area.querySelector("select").focus();
     });
+    const chart = chosen < 0 ? frequencyChart(word, 300) : shareChart(word, feature, 300, shown.length > 1 ? 1 : null);
+    const isRare = chosen >= 0 && !word.series.some((row) => tag(row) === tag(feature));
+    area.replaceChildren(figure(chosen < 0 ? "Tokens per million" : measureOf(feature), chart, { subject: fullName(word), aside }));
+    if (isRare) area.append(h("p.note", `${tag(feature)} is absent or among the rarer values of “${word.lemma}”, so it has no line here.`));
+    if (word.id >= meta.pages) area.replaceChildren(h("p.note", "To keep the file small, this word has no charts. See the tables, or “gramprof show”."));
   }
 
   function choose(feature) {
     parameters.set("show", feature ? tag(feature) : "frequency");
     if (!isEmbedded) history.replaceState(null, "", link(shown.length > 1 ? "compare" : "word", parameters));
-    stage(feature);
+    for (const word of shown) stage(word, feature);
   }
 
   const asked = parameters.get("show");
-  stage(asked ? features.find((row) => tag(row) === asked) : shown.find(hasFinding));
+  for (const word of shown) stage(word, asked ? features.find((row) => tag(row) === asked) : hasFinding(word) && word);
   document.title = `${shown.map(fullName).join(" and ")}: ${meta.title}`;
   const articles = shown.map((word, i) => {
     const showLarge = (feature) => (choose(feature), stages[i].querySelector("select").focus(), stages[i].scrollIntoView({ block: "center" }));
@@ -60,13 +58,12 @@ async function wordPage(parameters) {
 }
 
 function titleOf(word, isAlone) {
-  const origin = word.status === "changed" && { own: "its own change", drift: "drift of its class" }[word.origin];
   const step = (offset, text) => {
     const other = ranking[ranking.indexOf(words[word.id]) + offset];
     return other && h("a.button", { href: link("word", naming(other)), title: fullName(other), "aria-label": `${offset < 0 ? "Previous" : "Next"} in the ranking` }, text);
   };
   const tools = isAlone && h("div.tools", compareBox(word), step(-1, "←"), step(1, "→"));
-  return h("div.title", h("h1", wordName(word)), badge(word.status), origin && h("span.badge", origin), tools);
+  return h("div.title", h("h1", wordName(word)), badge(word.status), originBadge(word), tools);
 }
 
 function compareBox(word) {
