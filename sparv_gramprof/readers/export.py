@@ -66,8 +66,8 @@ def _stretch(path: Path, lemma: str) -> bytes:
     cell = pl.DataFrame({"lemma": [lemma]}).write_csv(separator="\t", include_header=False)[:-1]
     start = f"\n{cell}\t".encode()
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        header, first = data.readline(), data.find(start)
+        header, first = data.readline(), data.find(start, 0)
         if first < 0:
             return header
-        end = data.find(b"\n", data.rfind(start) + len(start))
+        end = data.find(b"\n", data.rfind(start, 0) + len(start))
         return header + data[first + 1 : end if end > 0 else None]

@@ -19,7 +19,7 @@ _WITHOUT_SCRIPTS = 30
 def page(changes: Changes, most: int, embedded: bool = False) -> str:
     """Return the report with at most `most` words. An embedded one shows only its first word's story and chart."""
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_text("page.html"))
-    findings = changes["scores"].filter(IS_FINDING).head(_WITHOUT_SCRIPTS)
+    findings = changes["scores"].filter(IS_FINDING | embedded).head(_WITHOUT_SCRIPTS)
     return template.render(
         summary=summarise(changes),
         notes=changes.notes,

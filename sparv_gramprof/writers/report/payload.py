@@ -117,12 +117,16 @@ def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
         "periods": changes["periods"].to_dicts(),
         "language": run.get("corpus", {}).get("language"),
         "signature": run["signature"],
-        "settings": {key: str(value)[:300] for key, value in run["settings"].items() if value not in (None, [], ())},
+        "settings": {key: _written(value) for key, value in run["settings"].items() if value not in (None, [], ())},
         **{
             name: changes[name].head(_MOST_ROWS).fill_nan(None).to_dicts() if name in changes.tables else []
-            for name in ("evaluation", "importance")
+            for name in ("evaluation", "importance", "regression", "experiments")
         },
     }
+
+
+def _written(setting: Any) -> str:
+    return (setting if isinstance(setting, str) else json.dumps(setting, ensure_ascii=False, default=str))[:300]
 
 
 def _shards(tables: dict[str, pl.DataFrame]) -> Iterator[tuple[str, str]]:

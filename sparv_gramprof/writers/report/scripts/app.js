@@ -2,8 +2,8 @@
 
 const isEmbedded = document.body.classList.contains("embedded");
 const [main, nav, searchBox] = ["main", "nav", "#search"].map((selector) => document.querySelector(selector));
-const PAGES = new Map([["", overviewPage], ["words", rankingPage], ["word", wordPage], ["compare", wordPage], ["evaluation", evaluationPage]]);
-const TABS = [["", "Overview"], ["words", "Words"], ...(meta.evaluation.length ? [["evaluation", "Evaluation"]] : [])];
+const PAGES = new Map([["", overviewPage], ["words", rankingPage], ["word", wordPage], ["compare", wordPage], ["experiments", experimentsPage]]);
+const TABS = [["", "Overview"], ["words", "Words"], ...(meta.evaluation.length || meta.experiments.length ? [["experiments", "Experiments"]] : [])];
 const scrolled = new Map();
 
 function address() {

@@ -24,7 +24,24 @@ function rowChart(rows, { bars, legend } = {}) {
 
 const within = (name, between) => (between ? `${name}, ${between}` : name);
 
-function evaluationPage() {
+function experimentsPage() {
+  const columns = [
+    ["Experiment", (row) => row.experiment],
+    ["Words scored", (row) => whole(row.scored), true],
+    ["Changed", (row) => whole(row.changed), true],
+    ["Also changed by default", (row) => whole(row.changed_in_default_too), true],
+    ["Agreement with default", (row) => decimal(row.agreement), true],
+    ["Settings", (row) => h("code", row.settings)],
+  ];
+  return [
+    h("h1.small", "Experiments"),
+    meta.evaluation.length > 0 && goldSection(),
+    meta.importance.length > 0 && importanceSection(),
+    meta.experiments.length > 0 && section("What each found", "The other pages show the default.", h("div.card", table(columns, meta.experiments))),
+  ];
+}
+
+function goldSection() {
   const charts = d3.flatGroup(meta.evaluation, (row) => row.metric, (row) => row.periods).map(([metric, between, rows]) => {
     const named = rows.map((row) => ({ ...row, name: row.experiment, colour: row.experiment.startsWith("baseline") ? GREY : BLUE }));
     const aside = h("span.quiet", `${[...new Set(d3.extent(rows, (row) => row.n))].join(" to ")} words`);
@@ -36,13 +53,12 @@ function evaluationPage() {
     ...["Value", "Low", "High"].map((name) => [name, (row) => decimal(row[name.toLowerCase()]), true]),
     ["Words", (row) => whole(row.n), true],
   ];
-  return [
-    h("h1.small", "Against gold labels"),
-    h("p.note", "Each dot is an experiment, with its 95% interval. Gold sets are small, so close figures may differ by chance."),
+  return section(
+    "Against gold labels",
+    "Each dot is an experiment, with its 95% interval. Gold sets are small, so close figures may differ by chance.",
     h("div.grid.wide", charts),
     h("details", h("summary", "The figures as a table"), table(columns, meta.evaluation)),
-    meta.importance.length > 0 && importanceSection(),
-  ];
+  );
 }
 
 function importanceSection() {
@@ -50,10 +66,13 @@ function importanceSection() {
   const grid = h("div.grid.wide");
   const legend = [{ label: "p < 0.05, not corrected for the number of categories", colour: BLUE }];
   function show(name) {
+    const fits = meta.regression.filter((row) => within(row.experiment, row.periods) === name && row.metric === "accuracy" && row.value != null);
+    const tested = fits.map((row) => `${decimal(row.value)} on ${row.tested_on.replace("_", "-")} words`).join(", ");
     const card = (title, key, colour, legend) => {
       const known = d3.sort(groups.get(name).filter((row) => row[key] != null), (row) => -row[key]).slice(0, 30);
       const rows = known.map((row) => ({ name: row.category, value: row[key], colour: colour(row) }));
-      return rows.length ? [h("div.card", figure(title, rowChart(rows, { bars: true, legend }), { subject: name }))] : [];
+      const note = key === "weight" && tested && h("p.note", `Its accuracy is ${tested}.`);
+      return rows.length ? [h("div.card", figure(title, rowChart(rows, { bars: true, legend }), { subject: name }), note)] : [];
     };
     grid.replaceChildren(
       ...card(METRICS.spearman, "spearman", (row) => (row.p != null && row.p < 0.05 ? BLUE : PALE), legend),

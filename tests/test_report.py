@@ -1,0 +1,211 @@
+"""The report in a real browser."""
+
+import dataclasses
+import re
+import shutil
+from pathlib import Path
+from urllib.parse import urlencode
+from xml.etree import ElementTree
+
+import polars as pl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import sparv_gramprof as gramprof
+from sparv_gramprof.writers.report import payload
+from tests.awkward import FORMULA, MARKUP, RENAMED, counted_by_hand, unpacked, write_awkward
+
+pytestmark = pytest.mark.xdist_group("browser")
+expect.set_options(timeout=30_000)
+QUICK = {"max_permutations": 2000}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser") or playwright.chromium.executable_path
+        if not Path(path).exists():
+            pytest.skip("no browser: install chromium, or run `playwright install chromium`")
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Open some HTML. Afterwards, there must have been no complaint in the console and no request."""
+    page, faults = browser.new_page(), []
+    page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("request", lambda request: request.url.startswith((tmp_path.as_uri(), "data:")) or faults.append(request))
+
+    def open_page(html, address="", **parameters):
+        (tmp_path / "report.html").write_text(html, encoding="utf-8")
+        page.goto(f"{(tmp_path / 'report.html').as_uri()}#/{address}?{urlencode(parameters)}")
+        if not html.startswith("<iframe"):
+            expect(page.locator("main")).to_have_attribute("data-page", address or "overview")
+        return page
+
+    yield open_page
+    assert page.evaluate("window.broken") is None
+    page.close()
+    assert not faults
+
+
+@pytest.fixture(scope="module")
+def changes(synthetic_counts):
+    return gramprof.score(synthetic_counts, periods="20 years", **QUICK)
+
+
+@pytest.fixture(scope="module")
+def html(changes):
+    return gramprof.report(changes).html
+
+
+def drawn(page):
+    """Wait until every visible chart is there, and return how many they are."""
+    expect(page.locator(".plot:empty:visible")).to_have_count(0)
+    assert not re.search(r"\b(NaN|undefined|null|false)\b(?! alarms)", page.locator("main").inner_text())
+    return page.locator(".plot svg").count()
+
+
+def listed(page):
+    return page.locator(".ranking .lemma").all_inner_texts()
+
+
+def test_search_open_and_compare_by_keyboard(visit, html, changes):
+    page = visit(html)
+    expect(page.locator(".lede")).to_contain_text("60 texts and 6 periods, 1800–1919")
+    expect(page.locator(".trust")).to_contain_text("shuffling whole texts")
+    expect(page.locator(".trust")).to_contain_text("use of nouns in the definite form rose")
+    assert drawn(page) >= 9
+    page.keyboard.press("/")
+    page.keyboard.type("LAS")
+    expect(page.locator(".ranking .lemma").first).to_have_text("lass")
+    page.keyboard.press("Enter")
+    expect(page.locator(".headline")).to_have_text(gramprof.story(changes, "lass").headline)
+    expect(page.locator("mark")).to_have_text([re.compile("lasses", re.I)] * 6)
+    expect(page.locator(".stage .legend")).to_contain_text("all nouns")
+    page.get_by_label("Compare with").fill("stab")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1 .lemma")).to_have_text(["lass", "stab"])
+    page.get_by_label("Show").first.select_option(label="Definite = Def")
+    page.reload()
+    expect(page.locator(".stage h3")).to_have_text(["Use of the word in the definite form"] * 2)
+    left, right = (article.bounding_box() for article in page.locator("article").all())
+    assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
+
+
+def test_filter_sort_and_pick(visit, html, changes):
+    page, scores = visit(html, "words"), changes["scores"]
+    assert listed(page) == scores["lemma"].to_list()
+    expect(page.locator(".spark")).to_have_count(len(scores))
+    page.get_by_label("Status", exact=True).select_option("changed")
+    page.get_by_label("Part of speech").select_option("NOUN")
+    page.get_by_label("Category").select_option("Definite")
+    page.get_by_label("Frequency", exact=True).select_option("500")
+    page.get_by_role("button", name="Tokens").click()
+    wanted = scores.filter(pl.col("tokens") >= 500, status="changed", pos="NOUN", category="Definite")
+    wanted = wanted.sort("tokens", descending=True, maintain_order=True)["lemma"].to_list()
+    assert len(wanted) > 2 and listed(page) == wanted
+    for box in page.locator(".pick input").all()[:3]:
+        box.check()
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator("h1 .lemma")).to_have_text(wanted[1:3])
+    page.go_back()
+    expect(page.locator(".ranking .lemma")).to_have_text(wanted)
+
+
+def test_the_downloaded_chart_shows_the_shares_in_the_sources(visit, html, synthetic):
+    page = visit(html, "word", lemma="lass", show="Number = Plur")
+    with page.expect_download() as download:
+        page.locator(".stage .download").click()
+    svg = ElementTree.parse(download.value.path()).getroot()
+    assert svg.tag == "{http://www.w3.org/2000/svg}svg"
+    assert {"lass (NOUN): Use of the word in the plural", "95% interval", "1860"} <= set(svg.itertext())
+    ticks = {
+        tick.text: float(re.search(r",([\d.]+)", tick.get("transform"))[1])
+        for tick in svg.findall(".//*[@aria-label='y-axis tick label']/*")
+    }
+    dots = [float(dot.get("cy")) for dot in sorted(svg.findall(".//{*}circle"), key=lambda dot: float(dot.get("cx")))]
+    shares = [0.2 * (y - ticks["0%"]) / (ticks["20%"] - ticks["0%"]) for y in dots]
+    assert shares == pytest.approx([n / total for n, total in counted_by_hand(synthetic, "lass", "Number=Plur")])
+
+
+def test_corpus_text_stays_text(visit, synthetic, tmp_path_factory):
+    counts = gramprof.count(write_awkward(synthetic, tmp_path_factory.mktemp("awkward")))
+    changes = gramprof.score(counts, periods={MARKUP: "1800-1859", "a to b": "1860-1919"}, **QUICK)
+    queries = {"lemma": MARKUP, "pos": "NOUN", "side": ["before", "after"], "cqp": MARKUP}
+    queries = pl.DataFrame(queries | {"url": ["javascript:window.broken=1", "https://korp.example/#?cqp=x"]})
+    run = changes.run | {"corpus": {"name": MARKUP}}
+    changes = dataclasses.replace(changes, tables={**changes.tables, "queries": queries}, notes=[MARKUP], run=run)
+    page = visit(gramprof.report(changes).html)
+    expect(page.locator(".brand strong, .caution")).to_have_text([MARKUP] * 2)
+    for lemma in (FORMULA, RENAMED["lantern"], "hårbour", MARKUP):
+        page.locator("#search").fill(lemma.replace("å", "a"))
+        page.locator(".ranking a").click()
+        expect(page.locator("h1 .lemma")).to_have_text(lemma)
+        assert drawn(page) > 3
+    expect(page.locator("mark").first).to_have_text(MARKUP)
+    expect(page.locator(".query code")).to_have_text([MARKUP] * 2)
+    expect(page.locator(".query a")).to_have_attribute("href", "https://korp.example/#?cqp=x")
+    expect(page.locator("img")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("options", "shown", "absent"),
+    [
+        ({"method": "paper", "periods": ["1800-1859", "1860-1919"]}, "not tested against chance", "95% interval"),
+        ({"periods": "year", "targets": ["lass", "unicorn"], "sentences": False}, "plural fell", "Sentences"),
+        ({"periods": "40 years", "compare": "consecutive"}, "Pair by pair", "Word picture"),
+        ({"periods": "40 years", "method": "semantic", "targets": ["lass", "stab"]}, "Word picture", "Pair by pair"),
+    ],
+    ids=["paper", "targets by year", "pairs", "semantic"],
+)
+def test_other_settings_on_a_narrow_screen(visit, synthetic, options, shown, absent):
+    changes = gramprof.score(gramprof.count(synthetic, **options), **options, **QUICK)
+    page = visit(gramprof.report(changes).html)
+    page.set_viewport_size({"width": 360, "height": 700})
+    last = changes["scores"]["lemma"][-1]
+    for address in ("", "words", f"compare?lemma={last}&lemma=lass", "word?lemma=lass"):
+        page.evaluate("address => location.hash = `#/${address}`", address)
+        expect(page.locator("main")).to_have_attribute("data-page", address.partition("?")[0] or "overview")
+        assert drawn(page) or address == "words"
+        page.wait_for_function("document.documentElement.scrollWidth <= 360")
+    text = page.locator("main").inner_text()
+    assert shown in text and absent not in text
+
+
+def test_experiments_against_gold(visit, synthetic_counts, changes, tmp_path):
+    words = changes["scores"].filter(pos="NOUN", status="changed")["lemma"].head(12)
+    for name, values in (("graded", range(12, 0, -1)), ("binary", [1] * 6 + [0] * 6)):
+        (tmp_path / name).write_text("".join(f"{word}\t{value}\n" for word, value in zip(words, values, strict=True)))
+    gold = {"graded": tmp_path / "graded", "binary": tmp_path / "binary", "resamples": 100}
+    options = {"periods": "20 years", "gold": gold, "experiments": {"cosine": {"distance": "cosine"}}}
+    changes = gramprof.score(synthetic_counts, **options, **QUICK)
+    page = visit(gramprof.report(changes).html, "experiments")
+    assert drawn(page) == 5
+    rho = changes["evaluation"].filter(experiment="cosine", metric="spearman")["value"].item()
+    expect(page.locator("figure", has_text="Spearman").first).to_contain_text(f"{rho:.3f}")
+    expect(page.locator("section", has_text="Category importance")).to_contain_text("deprel")
+
+
+def test_a_report_that_is_cut_says_so(visit, synthetic_counts, monkeypatch):
+    monkeypatch.setattr(payload, "BUDGET", 5000)
+    changes = gramprof.score(synthetic_counts, periods="20 years", report_words=40, **QUICK)
+    html = gramprof.report(changes).html
+    data = unpacked(html)
+    findings = changes["scores"].filter(pl.col("status") != "no_evidence")["lemma"].to_list()
+    assert len(data["index"]["lemma"]) == 40 and data["index"]["lemma"][: len(findings)] == findings
+    assert set(data["shard-0"]["series"]["id"]) == set(range(data["meta"]["pages"])) < set(range(10))
+    page = visit(html, "word", lemma=findings[-1])
+    expect(page.locator(".headline")).to_have_text(gramprof.story(changes, findings[-1]).headline)
+    expect(page.locator(".stage")).to_contain_text("no charts")
+    page.evaluate("location.hash = '#/word?lemma=unicorn'")
+    expect(page.locator("main")).to_contain_text(f"lists 40 of {len(changes['scores'])} words")
+
+
+def test_the_notebook_chart(visit, changes):
+    frame = visit(gramprof.chart(changes, "stab")._repr_html_()).frame_locator("iframe")
+    expect(frame.locator(".headline")).to_have_text(gramprof.story(changes, "stab").headline)
+    expect(frame.locator(".stage circle")).to_have_count(6)
+    frame.get_by_label("Show").select_option(label="frequency")
+    expect(frame.locator(".stage h3")).to_have_text("Tokens per million")
