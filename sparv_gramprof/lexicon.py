@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import NamedTuple, Self
 
 import polars as pl
@@ -18,6 +19,7 @@ _LEMMA_HEADING = r"lemmas?|lemgrams?|baseforms?|targets|target.words?"
 _WORD_HEADING = rf"{_LEMMA_HEADING}|words?|target|ord"
 _POS_HEADING = r"u?pos(.?tag)?|part.of.speech|word.?class|ordklass"
 _VARIANT_HEADING = r"variants?|alias(es)?|from|form|spelling|old"
+_NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
 _SCORE = r":-?[0-9]+\.[0-9]+(?:e[+-]?[0-9]+)?\|"
 
 
@@ -49,6 +51,8 @@ def read_targets(setting: str | tuple[str, ...], key: str) -> list[Target]:
     """Read a list of words, or the file that holds one, without duplicates."""
     if isinstance(setting, str):
         rows = read_rows(setting, [_WORD_HEADING, _POS_HEADING], [_LEMMA_HEADING])
+        # A gold file or a frequency list may serve as a list of words.
+        rows = [Row(where, [word, *filterfalse(_NUMBER.fullmatch, rest)]) for where, (word, *rest) in rows]
     else:
         rows = [Row(key, [clean(word)]) for word in setting if clean(word)]
     return list(dict.fromkeys(map(parse_target, rows)))

@@ -9,7 +9,7 @@ import polars as pl
 
 from sparv_gramprof.readers.stream import open_source, require_utf8
 
-PIECE_BYTES = 4 * 2**20
+PIECE_BYTES = 8 * 2**20
 MAX_LINE_BYTES = 2**20
 
 

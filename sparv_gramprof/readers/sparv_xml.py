@@ -1,11 +1,11 @@
 """XML as Sparv exports it and Språkbanken offers it for download, with `<token>` or `<w>` elements.
 
 Expat parses the document. Nearly all of it is plain lines of one token each, and those are too many to pass through
-Python: polars takes their attributes, and Expat gets a processing instruction in place of each run of them.
+Python: `plain_tokens` reads them, and Expat gets a processing instruction in place of each run of them.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 from xml.parsers import expat
@@ -16,6 +16,7 @@ import polars as pl
 from sparv_gramprof.arrays import run_starts, spans
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.options import Options
+from sparv_gramprof.readers import plain_tokens
 from sparv_gramprof.readers.assembly import assemble, settings
 from sparv_gramprof.readers.pieces import MAX_LINE_BYTES, pieces
 from sparv_gramprof.readers.structure import MAX_ATTRIBUTES, Structure
@@ -25,9 +26,7 @@ from sparv_gramprof.tokens import Batch
 __all__ = ["read", "settings"]
 
 _RUN = "sparv-gramprof-plain-tokens"
-_NAME = r"[A-Za-z_][A-Za-z0-9_.-]*"
-_PLAIN = r'[^"<>&\x00-\x1f]'
-_VALUE = rf"(?:{_PLAIN}*[{_PLAIN}&&[^=]])?"  # With no `="` in it, so that an attribute is found by its name alone.
+_ENTITY = re.compile(rb"&(?!(?:lt|gt|amp|quot|apos);)([\w.-]{1,100});")
 _REPAIR = "If the file is a download, fetch it again. In text and values, write & as &amp; and < as &lt;."
 
 
@@ -44,9 +43,9 @@ class _Reader:
         self._path, self._attributes = path, TokenAttributes(options)
         self._elements = [options.token_element] if options.token_element else ["token", "w"]
         self.structure = Structure(options, self._fail)
-        self._names = {"word"}
+        self._names, self._plain_names = {"word"}, {"word"}
         self._rows = self._depth = self._fed = self._length = 0
-        self._has_markup = self._has_words = False
+        self._has_markup = self._has_words = self._has_dtd = False
         self._token: dict[str, Any] | None = None
         self._text: list[str] = []
         self._parsed: list[dict[str, Any]] = []
@@ -57,12 +56,13 @@ class _Reader:
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.ProcessingInstructionHandler = self._characters, self._run
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
+        parser.StartDoctypeDeclHandler = lambda *_: setattr(self, "_has_dtd", True)
 
     def tokens(self) -> Iterator[pl.DataFrame]:
         """Yield the tokens of each piece, once its tags have been passed on."""
         for data, lines, first_line in pieces(self._path):
             self._has_markup = self._has_markup or not data.isspace()
-            is_plain = lines.str.contains(self._plain_line(_NAME))
+            is_plain = self._find_plain(lines)
             plain = lines.filter(is_plain)
             self._plain = len(plain)
             self._feed(_with_runs(lines, is_plain) + b"\n" * data.endswith(b"\n") if len(plain) else data)
@@ -78,10 +78,23 @@ class _Reader:
                 hint="Set sparv_gramprof.token_element. If it is not annotated yet, use the importer xml_import:parse.",
             )
 
-    def _plain_line(self, name: str) -> str:
-        content = rf'(?: (?:{name})="{_VALUE}")*>(?:{_PLAIN}*|")'
-        elements = map(pl.escape_regex, self._elements)
-        return rf"^[ \t]*(?:{'|'.join(f'<{element}{content}</{element}>' for element in elements)})[ \t]*$"
+    def _find_plain(self, lines: pl.Series) -> pl.Series:
+        """Say which lines are plain tokens, and learn the names of their attributes."""
+        is_plain = plain_tokens.is_plain(lines, self._elements, self._plain_names)
+        new = lines.filter(~is_plain)
+        new = new.filter(plain_tokens.is_plain(new, self._elements))
+        if not len(new):
+            return is_plain
+        while len(new):
+            self._plain_names.update(plain_tokens.names_in(new[0]))
+            self._learn(self._plain_names)
+            new = new.filter(~plain_tokens.is_plain(new, self._elements, self._plain_names))
+        return plain_tokens.is_plain(lines, self._elements, self._plain_names)
+
+    def _learn(self, names: Iterable[str]) -> None:
+        self._names.update(names)
+        if len(self._names) > MAX_ATTRIBUTES:
+            self._fail(f"the tokens have more than {MAX_ATTRIBUTES:,} different attributes", "Remove those not needed.")
 
     def _feed(self, data: bytes, *, last: bool = False) -> None:
         try:
@@ -89,6 +102,8 @@ class _Reader:
         except expat.ExpatError as error:
             problem = "the file ends before its elements do" if last and self._depth else expat.ErrorString(error.code)
             raise InputError(f"{self._path}:{error.lineno}: not well-formed XML: {problem}.", hint=_REPAIR) from None
+        if self._has_dtd and (entity := _ENTITY.search(data)):  # In a value, Expat would drop it without a word.
+            self._refuse_entity(entity[1].decode())
         self._fed += len(data)
         if not last and self._fed - max(self._parser.CurrentByteIndex, 0) > 16 * MAX_LINE_BYTES:
             self._fail("a tag or comment does not end within 16 MB", "Is a quotation mark or `>` missing?")
@@ -104,6 +119,8 @@ class _Reader:
         if name not in self._elements:
             self.structure.open(name, attributes, self._rows)
         elif self._token is None:
+            self._learn(attributes)
+            self._parser.CharacterDataHandler = self._characters
             self._token, self._text, self._length = attributes | {LINE: self._parser.CurrentLineNumber}, [], 0
         else:
             self._refuse_nesting()
@@ -136,37 +153,22 @@ class _Reader:
             first, count = map(int, text.split())
             self._order.append((first, count))
             self._rows += count
+            self._parser.CharacterDataHandler = None
 
     def _refuse_nesting(self) -> NoReturn:
         self._fail("a token starts inside another", "Is an end tag missing? Else set sparv_gramprof.token_element.")
 
     def _table(self, plain: pl.Series, numbers: pl.Series) -> pl.DataFrame:
         """Return the plain and the parsed tokens of a piece, in the order of the file."""
-        self._learn_names(plain)
         needed = self._attributes.needed(self._names)
-        line = pl.col("line")
-        columns = {name: line.str.extract(rf' {pl.escape_regex(name)}="([^"]*)"') for name in needed}
-        if "word" in needed:
-            text = line.str.extract(r">([^<]*)<").str.strip_chars(" ")
-            has_own = plain.str.contains(' word="', literal=True).any()
-            columns["word"] = text.replace("", None).fill_null(columns["word"]) if has_own else text
-        table = plain.to_frame("line").select(numbers.alias(LINE), **columns)
+        table = plain_tokens.values(plain, self._plain_names, [name for name in needed if name in self._plain_names])
+        table = table.with_columns(numbers.alias(LINE))
         if self._parsed:
-            parsed = {name: [token.get(name) for token in self._parsed] for name in table.columns}
-            table = pl.concat([table, pl.DataFrame(parsed, table.schema)])
+            parsed = {name: [token.get(name) for token in self._parsed] for name in [*needed, LINE]}
+            schema = dict.fromkeys(needed, pl.String) | {LINE: pl.Int64}
+            table = pl.concat([table, pl.DataFrame(parsed, schema)], how="diagonal")
         order, self._order, self._parsed = np.array(self._order).T, [], []
         return table[spans(*order)]
-
-    def _learn_names(self, plain: pl.Series) -> None:
-        self._names.update(*self._parsed)
-        self._names.discard(LINE)
-        while len(plain) and len(self._names) <= MAX_ATTRIBUTES:
-            self._names.update(re.findall(r' ([^ ="]+)="', plain[0]))
-            known = "|".join(map(pl.escape_regex, self._names))
-            if len(self._names) <= MAX_ATTRIBUTES:
-                plain = plain.filter(~plain.str.contains(self._plain_line(known)))
-        if len(self._names) > MAX_ATTRIBUTES:
-            self._fail(f"the tokens have more than {MAX_ATTRIBUTES:,} different attributes", "Remove those not needed.")
 
 
 def _with_runs(lines: pl.Series, is_plain: pl.Series) -> bytes:

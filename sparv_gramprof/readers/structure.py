@@ -94,7 +94,7 @@ class Structure:
             self._ended = overlap is None or overlap != self._overlap
             self._sentence, self._sentence_id = element, attributes.get("id") or attributes.get("_id")
             self._overlap = overlap
-        if name in self._parts:
+        if attributes and name in self._parts:
             element.attributes = {key: value for key, value in attributes.items() if self._is_watched(name, key)}
         if element.attributes:
             self._stale = True

@@ -1,6 +1,5 @@
 """Which column or XML attribute holds what, under the names that Sparv, Korp and UD use."""
 
-import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -46,11 +45,11 @@ class TokenAttributes:
     def find(self, column: str, present: Collection[str]) -> list[str]:
         """Return the names that give one of our columns. They may have a module prefix, as in `stanza.msd`."""
         found = []
+        spellings = [(known, _spelling(known)) for known in sorted(present)]
         for wanted in self.wanted[column]:
-            name = wanted.lower().rpartition(":")[2].replace(".", "-")
-            spellings = {known: known.lower().replace(".", "-") for known in sorted(present)}
-            found += [known for known, spelling in spellings.items() if spelling == name]
-            found += [known for known, spelling in spellings.items() if re.sub(r"^\w+-", "", spelling) == name]
+            name = _spelling(wanted.rpartition(":")[2])
+            found += [known for known, spelling in spellings if spelling == name]
+            found += [known for known, spelling in spellings if spelling.partition("-")[2] == name]
         return list(dict.fromkeys(found))
 
     def needed(self, present: Collection[str]) -> list[str]:
@@ -86,3 +85,8 @@ class TokenAttributes:
             *(pl.when(pl.col(name) != "_").then(name) for name in ["pos", "deprel", *self._extra]),
         )
         return fill_from_msd(tokens).drop({"msd"}.difference(self._extra))
+
+
+def _spelling(name: str) -> str:
+    """Return a name as Sparv writes it in VRT."""
+    return name.lower().replace(".", "-")

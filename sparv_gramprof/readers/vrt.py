@@ -99,8 +99,10 @@ class _Reader:
         self._check(lines, numbers, names)
         needed = {name: names.index(name) for name in self._attributes.needed(names)}
         fields = lines.str.split_exact("\t", max(needed.values())).struct.unnest()
-        table = fields.select(pl.nth(index).str.strip_chars(" \r").alias(name) for name, index in needed.items())
-        return pl.DataFrame([numbers.alias(LINE), *map(_decode_column, table)])
+        table = fields.select(pl.nth(index).alias(name) for name, index in needed.items())
+        if len(rows := lines.str.contains(r"&|[ \r](\t|$)|(^|\t) ").arg_true()):
+            table = pl.DataFrame([column.scatter(rows, _cleaned(column.gather(rows))) for column in table])
+        return table.with_columns(numbers.alias(LINE))
 
     def _check(self, lines: pl.Series, numbers: pl.Series, names: list[str]) -> None:
         self._line = numbers[0]
@@ -137,6 +139,7 @@ def _decode(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
-def _decode_column(values: pl.Series) -> pl.Series:
-    rows = values.str.contains("&", literal=True).arg_true()
-    return values.clone().scatter(rows, list(map(_decode, values.gather(rows)))) if len(rows) else values
+def _cleaned(values: pl.Series) -> pl.Series:
+    values = values.str.strip_chars(" \r")
+    coded = values.filter(values.str.contains("&", literal=True)).unique()
+    return values.replace(coded, list(map(_decode, coded))) if len(coded) else values

@@ -22,7 +22,7 @@ def find_dates(attributes: Mapping[str, list[str]], names: list[str], draft: Dra
             if wrong := next((value for value in dated[key] if not parse_date(value)), None):
                 draft.doubts.append(f"The date {wrong[:40]!r} is ambiguous. Set `date_format`, such as '%d/%m/%Y'.")
             return
-    for key, values in dated.items():
+    for key, values in sorted(dated.items(), key=lambda item: len(item[0])):
         named = re.search("dat[eu]|year|time|publ|issued|created|when|^[aå]r$", key, re.IGNORECASE)
         if named and values and all(re.search(_YEAR, value) and parse_date(value) for value in values):
             draft.set("date", key, f"Such as {values[0]}.")

@@ -1,0 +1,130 @@
+"""`gramprof init`, and the shipped configs for VRT and XML."""
+
+import gzip
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from sparv_gramprof import cli
+from sparv_gramprof.cli import init
+from tests.conftest import ROOT
+from tests.corpus import sentence
+
+WORD = sentence("a|a|NOUN|Number=Sing")
+
+
+@pytest.fixture
+def initialise(corpus, monkeypatch, capsys):
+    """Write some files, and return the config for them and what the command said."""
+    monkeypatch.setattr(init, "_set_up_sparv", lambda: None)
+
+    def initialise(files, *arguments):
+        for name, content in files.items():
+            corpus.write(name, content)
+        assert cli.main(["init", str(corpus.folder), *arguments]) == 0
+        return yaml.safe_load((corpus.folder / "config.yaml").read_bytes()), capsys.readouterr().out
+
+    return initialise
+
+
+@pytest.mark.parametrize(
+    ("name", "tokens"), [("sparv_xml_export.xml", 493), ("sou_sparv3_xml", 374_507), ("riksdag_vrt", 219_183)]
+)
+def test_real_exports_run_as_init_configures_them(corpus, data, initialise, name, tokens):
+    path = data / "korp-formats" / name
+    files = list(path.iterdir()) if path.is_dir() else [path]
+    config, said = initialise({file.name: file.read_bytes() for file in files})
+    assert config["metadata"]["language"] == "swe" and "To do" not in said
+    corpus.sparv("run", "sparv_gramprof:scores")
+    assert corpus.table("periods")["tokens"].sum() == tokens
+    assert len(corpus.table("profiles").filter(pos="NOUN", category="Definite"))
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "tokens"), [("riksdag-vrt", "riksdag_vrt", 219_183), ("sou-xml", "sou_sparv3_xml", 374_507)]
+)
+def test_shipped_configs(corpus, data, name, folder, tokens):
+    shutil.copy(ROOT / "corpus_configs" / name / "config.yaml", corpus.folder)
+    corpus.source.symlink_to(data / "korp-formats" / folder)
+    corpus.sparv()
+    assert corpus.table("periods")["tokens"].sum() == tokens
+    assert len(corpus.table("scores").filter(status="changed"))
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["1250.a.x", "1893.b2000.x", "1900.c.x"], ["1250", "1893", "1900"]),
+        (["A_Stockholm1950_1897_x", "B_a_b_1850_x"], ["1897", "1850"]),
+        (["p-1955-05-20", "p-1992-06-09"], ["1955-05-20", "1992-06-09"]),
+        (["1800-1849/a", "1850-1899/a"], ["1800-1849", "1850-1899"]),
+        (["corpus10", "corpus2"], ["corpus10", "corpus2"]),
+        (["early: 'a'/a", "late #1/a"], ["early: 'a'", "late #1"]),
+    ],
+)
+def test_periods_from_file_names(initialise, names, expected):
+    config, _ = initialise({f"source/{name}.conllu": WORD for name in names})
+    pattern = config["sparv_gramprof"]["path_pattern"]
+    assert [re.search(pattern, f"{name}.conllu")[1] for name in names] == expected
+
+
+def test_dates_from_an_attribute(initialise):
+    content = '<text id="1234" utgiven="x" datum="1893-04-12"><w msd="AB">a</w></text>'
+    config, _ = initialise({"texts/a.xml.gz": gzip.compress(content.encode()), "README.txt": "x"})
+    assert config["import"] == {"importer": "sparv_gramprof:sparv_xml", "source_dir": "texts"}
+    assert config["sparv_gramprof"]["date"] == "datum"
+
+
+@pytest.mark.parametrize(
+    ("files", "doubt"),
+    [
+        ({"a.conllu": WORD}, "No dates were found"),
+        ({"a.conllu": f"# date = 03/04/1893\n{WORD}"}, "Set `date_format`"),
+        ({"1893.conllu": "1\ta\n"}, "1893.conllu:1: expected 10"),
+        ({"1893.vrt": "a\t7.5\nb\t8.5\n"}, "Could not tell what column2"),
+        ({"1893.xml": '<a><w tag="x">a</w></a>'}, "nothing to profile"),
+        ({"1893.txt": "Text."}, "until you set `language`"),
+    ],
+)
+def test_it_says_what_it_could_not_work_out(corpus, initialise, files, doubt):
+    _, said = initialise(files)
+    assert doubt in said and doubt in (corpus.folder / "config.yaml").read_text(encoding="utf-8")
+
+
+def test_columns_in_the_order_of_sparvs_vrt(initialise):
+    lines = [
+        "Hundar\t|hund|\t2\tSS\t|hund..nn.1|\tNN.UTR.PLU.IND.NOM\tNN\t1\t|hund..1:0.9|\t|Number=Plur|\tNOUN",
+        "skäller\t|skälla|\t\tROOT\t|skälla..vb.1|\tVB.PRS.AKT\tVB\t2\t|skälla..1:0.9|\t|Tense=Pres|\tVERB",
+        "här\t|här|\t2\tRA\t|här..ab.1|\tAB\tAB\t3\t|här..1:0.9|\t|\tADV",
+    ]
+    config, _ = initialise({"a.vrt": '<text date="1893">\n' + "\n".join(["<sentence>", *lines, "</sentence>\n"]) * 5})
+    expected = "word lemma dephead deprel lex msd pos ref column9 ufeats upos"
+    assert config["sparv_gramprof"]["columns"] == expected.split()
+
+
+def test_raw_xml(initialise):
+    config, _ = initialise({"source/a.xml": '<all><letter date="1893">Dear Sir.</letter></all>'}, "--language", "eng")
+    assert config["import"] == {"importer": "xml_import:parse", "source_dir": "source", "text_annotation": "letter"}
+    assert config["sparv_gramprof"]["date"] == "date" and config["classes"] == init.STANZA_CLASSES
+
+
+def test_it_never_overwrites_a_config(corpus, capsys):
+    corpus.write("source/1893.conllu", WORD)
+    config = corpus.write("config.yaml", "mine")
+    assert cli.main(["init", str(corpus.folder)]) == cli.main(["init", str(corpus.source)]) == 1
+    assert config.read_text() == "mine" and "already exists" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only here do variables redirect all of Sparv's folders")
+def test_it_sets_sparv_up_once(corpus, tmp_path):
+    corpus.write("source/1893.conllu", WORD)
+    corpus.environment = {key: value for key, value in corpus.environment.items() if key != "SPARV_DATADIR"}
+    corpus.environment |= {"XDG_CONFIG_HOME": str(tmp_path / "config"), "XDG_DATA_HOME": str(tmp_path / "data")}
+    command = [sys.executable, "-c", "from sparv_gramprof.cli import main; main()", "init", corpus.folder]
+    assert b"Setup completed" in subprocess.check_output(command, env=corpus.environment)
+    assert "1893" in corpus.sparv("files")
+    assert b"Setup" not in subprocess.check_output([*command, "--corpus", tmp_path / "other"], env=corpus.environment)
