@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     word, *others = find_words(changes["scores"], changes["scores"]["lemma"][0], arguments.pos).to_dicts()
     console = Console(highlight=False)
     for part in _parts(changes, word):
-        console.print(part)
+        console.print(part, crop=False)
         console.print()
     if others:
         listed = ", ".join(f"{other['pos']} ({counted(other['tokens'], 'token')})" for other in others)
@@ -66,7 +66,10 @@ def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
             quotes.append(quote + _text(f"  ({line['text']})", "dim"))
         yield Text("\n").join(quotes)
     for query in rows_about(changes["queries"], word).to_dicts() if "queries" in changes.tables else ():
-        yield _text(f"Query ({query['side']}): {query['cqp']}", "dim")
+        # Unwrapped, so that it can be copied.
+        line = _text(f"Query ({query['side']}): {query['cqp']} {query['url'] or ''}", "dim")
+        line.no_wrap, line.overflow = True, "ignore"
+        yield line
 
 
 def _trend(changes: Changes, word: Row) -> Table:

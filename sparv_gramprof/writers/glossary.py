@@ -55,6 +55,7 @@ _CLASSES = {"NOUN": "nouns", "VERB": "verbs", "ADJ": "adjectives", "ADV": "adver
     "ADP": "adpositions",
     "NUM": "numerals",
 }
+POOLED = "(other)"
 STATUSES = {
     "changed": "changed",
     "new": "new",
@@ -75,13 +76,17 @@ def measure(subject: str, category: str, value: str) -> str:
     if category == "dependent":
         gloss = f" ({_RELATIONS[value]})" if value in _RELATIONS else ""
         return f"share of {value}{gloss} among the dependents of {subject}"
-    if kind in ("filler", "function") and slot:
-        filler = "rarer words" if value == "(other)" else f"“{value}”"
+    filler = "rarer words" if value == POOLED else f"“{value}”"
+    if category == "function":
+        return f"share of {filler} among the function words that go with {subject}"
+    if category == "construction:preposition":
+        return f"use of {subject} {'without a preposition' if value == '(none)' else f'with the preposition {filler}'}"
+    if kind == "filler" and slot:
         if slot.endswith("-of"):
             return f"share of {filler} among the words that have {subject} as {slot.removesuffix('-of')}"
         return f"share of {filler} in the {slot} slot of {subject}"
     if kind == "form" and slot:
-        return f"share of the form “{value}” of {subject} in {slot}"
+        return f"share of {filler} among the forms of {subject} with {slot}"
     return f"use of {subject} with {value if category in ('feature', 'bundle') else f'{slot or kind} = {value}'}"
 
 

@@ -11,7 +11,9 @@ from sparv_gramprof.writers.glossary import measure, members, units
 Row = Mapping[str, Any]
 
 _YEARS = re.compile(r"(\d{3,4})-(?:\d{3,4} to \d{3,4}-)?(\d{3,4})")
-_DOMINANT, _FEW = 0.5, 20
+_DOMINANT, _FEW, _STRAY = 0.5, 20, 0.05
+# In a corpus with a file per period, one "text" holds everything.
+_FEW_TEXTS = 6
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Story:
 def tell(row: Row, run: Row) -> Story:
     """Tell the story of a row of `scores`, given the record of the run."""
     evidence = [*_counts(row), *_test(row, run), *_origin(row)]
-    return Story(row["lemma"], row["pos"], row["status"], _headline(row), evidence, list(_cautions(row)))
+    return Story(row["lemma"], row["pos"], row["status"], _headline(row), evidence, list(_cautions(row, run)))
 
 
 @cache
@@ -137,14 +139,16 @@ def _origin(row: Row) -> Iterator[str]:
         yield f"It is not clear whether this goes beyond the drift of {others} in general."
 
 
-def _cautions(row: Row) -> Iterator[str]:
+def _cautions(row: Row, run: Row) -> Iterator[str]:
     if row["status"] not in ("changed", "new", "lost"):
         return
-    if (row["top_text_share"] or 0) >= _DOMINANT:
+    if (row["top_text_share"] or 0) >= _DOMINANT and run["inputs"]["texts"] >= _FEW_TEXTS:
         yield f"One text, {row['top_text']}, holds {percent(row['top_text_share'])} of its tokens on one side."
     if row["annotation_jump"]:
         yield f"The share of all tokens that carry {row['category']} jumps between periods: check the annotation."
     if row["status"] != "changed":
         yield "A new spelling or a lemmatiser's error looks the same: check the word forms."
+    elif row["category"] and (carried := row["total_before"] + row["total_after"]) < _STRAY * row["tokens"]:
+        yield f"Only {carried:,} of its {row['tokens']:,} tokens carry {row['category']}: they may be tagging errors."
     elif row["category"] and (fewest := min(row["total_before"], row["total_after"])) < _FEW:
         yield f"One side has only {counted(fewest, 'observation')}, so the size of the shift is uncertain."

@@ -25,7 +25,9 @@ def summarise(changes: Changes) -> Summary:
     status = dict(changes["scores"]["status"].value_counts().rows())
     changed, rare = status.get("changed", 0), status.get("too_rare", 0)
     judged = len(changes["scores"]) - rare
-    if changed:
+    if changed and changes.run["settings"]["labels"] != "test":
+        headline = f"{counted(changed, 'word')} labelled as changed"
+    elif changed:
         headline = f"{counted(changed, 'word')} changed {'its' if changed == 1 else 'their'} grammar"
     elif None in status:
         headline = f"{counted(judged, 'word')} scored, too few to label"
@@ -33,11 +35,9 @@ def summarise(changes: Changes) -> Summary:
         headline = "No word shows a change in its grammar" if judged else "No word could be judged"
     extent = span(f"{periods['period'][0]} to {periods['period'][-1]}")
     found = [
-        f"The comparison covers {counted(int(periods['tokens'].sum()), 'token')} in "
+        f"The profiles rest on {counted(int(periods['tokens'].sum()), 'token')} in "
         f"{counted(int(periods['texts'].sum()), 'text')} and {counted(len(periods), 'period')}, {extent}.",
-        f"Of {counted(judged + rare, 'word')}, {judged:,} could be judged."
-        if rare
-        else f"It has {counted(judged, 'word')}.",
+        f"Of {counted(judged + rare, 'word')}, {judged:,} could be judged." if rare else f"Words judged: {judged:,}.",
     ]
     origin = dict(changes["scores"].filter(pl.col("status") == "changed")["origin"].value_counts().rows())
     if own := origin.get("own"):

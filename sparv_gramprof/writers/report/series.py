@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.arrays import Floats, Ints, encode, ratio, run_starts, spans
+from sparv_gramprof.writers.glossary import POOLED
 
 WORD = ["lemma", "pos"]
 _MOST_VALUES, _LEAST_CARRIED, _TREND_STEPS = 6, 0.05, 24
@@ -66,8 +67,10 @@ def _ranked_series(profiles: pl.DataFrame, words: pl.DataFrame) -> tuple[pl.Data
     lead = in_lead & (value[row] == codes[1][word[row]])
     carried = np.bincount(group, count)[group] >= _LEAST_CARRIED * words["tokens"].to_numpy()[word[row]]
     series = pl.DataFrame({"row": row, "start": start, "size": np.diff(edges), "lead": lead})
-    series = series[np.lexsort((-count, ~lead, group))]
-    series = series.with_columns(place=np.arange(len(row)) - firsts[group], vector=row[firsts[group]])
+    pooled = (profiles["value"].gather(row) == POOLED).to_numpy() & ~lead
+    series = series.with_columns(pooled=pooled)[np.lexsort((-count, pooled, ~lead, group))]
+    place = pl.when("pooled").then(_MOST_VALUES).otherwise(pl.Series(np.arange(len(row)) - firsts[group]))
+    series = series.with_columns(place=place, vector=row[firsts[group]])
     return series.filter(in_lead | carried), order
 
 

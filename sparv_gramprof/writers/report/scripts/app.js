@@ -2,8 +2,18 @@
 
 const isEmbedded = document.body.classList.contains("embedded");
 const [main, nav, searchBox] = ["main", "nav", "#search"].map((selector) => document.querySelector(selector));
-const PAGES = new Map([["", overviewPage], ["words", rankingPage], ["word", wordPage], ["compare", wordPage], ["experiments", experimentsPage]]);
-const TABS = [["", "Overview"], ["words", "Words"], ...(meta.evaluation.length || meta.experiments.length ? [["experiments", "Experiments"]] : [])];
+const PAGES = new Map([
+  ["", overviewPage],
+  ["words", rankingPage],
+  ["word", wordPage],
+  ["compare", wordPage],
+  ["experiments", experimentsPage],
+]);
+const TABS = [
+  ["", "Overview"],
+  ["words", "Words"],
+  ...(meta.evaluation.length || meta.experiments.length ? [["experiments", "Experiments"]] : []),
+];
 const scrolled = new Map();
 
 function address() {
@@ -19,7 +29,9 @@ async function render() {
   if (hash !== location.hash) return;
   main.replaceChildren(...content.flat().filter(Boolean));
   main.dataset.page = page || "overview";
-  nav.replaceChildren(...TABS.map(([name, label]) => h("a", { href: link(name), "aria-current": name === page && "page" }, label)));
+  nav.replaceChildren(
+    ...TABS.map(([name, label]) => h("a", { href: link(name), "aria-current": name === page && "page" }, label)),
+  );
   if (document.activeElement !== searchBox) searchBox.value = parameters.get("q") ?? "";
   scrollTo(0, page === "words" ? (scrolled.get(hash) ?? 0) : 0);
 }

@@ -17,7 +17,13 @@ function timeline(width, y, marks) {
     y: { nice: true, zero: true, ...y.scale },
     color: { type: "identity" },
     marks: [
-      Plot.axisX(d3.range(0, periods.length, every), { tickFormat: (i) => labels[i], tickSize: 0, tickPadding: 8, label: null, fill: GREY }),
+      Plot.axisX(d3.range(0, periods.length, every), {
+        tickFormat: (i) => labels[i],
+        tickSize: 0,
+        tickPadding: 8,
+        label: null,
+        fill: GREY,
+      }),
       Plot.axisY({ ticks: y.ticks ?? 4, tickFormat: y.format, tickSize: 0, label: null, fill: GREY }),
       Plot.gridY({ ticks: y.ticks ?? 4, stroke: PALE, strokeOpacity: 0.6 }),
       marks,
@@ -28,10 +34,22 @@ function timeline(width, y, marks) {
 
 const TINT = "#d6e9f4";
 const PERCENTS = { format: d3.format(".3~%") };
-const HALF_BAR = periods.length > 60 ? 0.5 : Math.min(0.41, 0.17 + 0.05 * periods.length);
-const BARS = { x1: (d) => d.step - HALF_BAR, x2: (d) => d.step + HALF_BAR };
+const HALF_BAR = Math.min(0.41, 0.17 + 0.05 * periods.length);
+const BARS = { x1: (d) => d.step - HALF_BAR, x2: (d) => (d.last ?? d.step) + HALF_BAR };
 const tips = (points, y, title) => Plot.tip(points, Plot.pointerX({ x: "step", y, title }));
-const described = (d) => `${dashed(periods[d.step])}\n${percent(d.share)}: ${whole(d.count)} of ${whole(d.total)}`;
+const stretch = (d) => dashed(d.last > d.step ? `${periods[d.step]} to ${periods[d.last]}` : periods[d.step]);
+const described = (d) => `${stretch(d)}\n${percent(d.share)}: ${whole(d.count)} of ${whole(d.total)}`;
+
+/** Sum one series' points over neighbouring periods, where a small chart has no room for each. */
+function pooled(points) {
+  const size = periods.length > 30 ? Math.ceil(periods.length / 20) : 1;
+  return d3
+    .groups(points, (d) => d.step - (d.step % size))
+    .map(([step, group]) => {
+      const [count, total] = [d3.sum(group, (d) => d.count), d3.sum(group, (d) => d.total)];
+      return { ...group[0], step, last: Math.min(step + size, periods.length) - 1, count, total, share: count / total };
+    });
+}
 
 function breakMarks(breaks, labelled) {
   const x = (period) => periods.indexOf(period) - 0.5;
@@ -39,7 +57,14 @@ function breakMarks(breaks, labelled) {
   const main = labelled ? breaks.slice(0, 1) : [];
   return [
     Plot.ruleX(breaks, { x, stroke: RED, strokeWidth: 1.2, strokeDasharray: "2 3" }),
-    Plot.text(main, { x, text: (period) => dashed(period).replace(/–\d+$/, ""), frameAnchor: "top", dy: -14, fill: RED, fontWeight: 600 }),
+    Plot.text(main, {
+      x,
+      text: (period) => dashed(period).replace(/–\d+$/, ""),
+      frameAnchor: "top",
+      dy: -14,
+      fill: RED,
+      fontWeight: 600,
+    }),
   ];
 }
 
@@ -51,9 +76,19 @@ function sideMarks(finding) {
 }
 
 /** A point's share, written on the side away from the line to the other of two periods. */
-function valueLabel(point, distance) {
+function valueLabel(point, distance, fill = BLUE) {
   const side = point.step ? { dx: distance, textAnchor: "start" } : { dx: -distance, textAnchor: "end" };
-  return Plot.text([point], { x: "step", y: "share", text: (d) => percent(d.share), ...side, fill: BLUE, fontSize: 13, fontWeight: 600, stroke: "white" });
+  return Plot.text([point], {
+    x: "step",
+    y: "share",
+    text: (d) => percent(d.share),
+    ...side,
+    dy: point.share ? 0 : -8,
+    fill,
+    fontSize: 13,
+    fontWeight: 600,
+    stroke: "white",
+  });
 }
 
 /** One value's share, with its intervals, the word's change points and the trend of its class. */
@@ -82,16 +117,22 @@ function shareChart(word, feature, height, top) {
     ].filter(Boolean),
     plot(width) {
       const room = (width - 52) / periods.length;
-      const radius = Math.max(1.8, Math.min(height / 45 + 1, room / 2.5));
+      const radius = Math.max(height / 75, Math.min(height / 45 + 1, room / 2.5));
       return {
         r: { range: [radius / 3.5, radius] },
         ...timeline(width, { ...PERCENTS, ticks: Math.max(3, height / 70), scale: { domain: [0, highest || 1] } }, [
-          Plot.ruleX(intervals, { x: "step", y1: "low", y2: "high", stroke: TINT, strokeWidth: Math.min(room * 0.7, radius * 2.4) }),
+          Plot.ruleX(intervals, {
+            x: "step",
+            y1: "low",
+            y2: "high",
+            stroke: TINT,
+            strokeWidth: Math.min(room * 0.7, radius * 2.4),
+          }),
           breakMarks(breaks, true),
           Plot.line(others, { ...at, stroke: GREY, strokeWidth: 1.4, strokeDasharray: "5 4" }),
           isFinding && periods.length > 2 ? sideMarks(word) : null,
           Plot.line(line, { ...at, stroke: BLUE, strokeWidth: room < 8 ? 1 : 2 }),
-          Plot.dot(thin, { ...at, r: radius / 3, fill: "white", stroke: BLUE, strokeWidth: 1 }),
+          Plot.dot(thin, { ...at, r: Math.max(1.5, radius / 3), fill: "white", stroke: BLUE, strokeWidth: 1 }),
           Plot.dot(line, { ...at, r: "total", fill: BLUE, stroke: "white", strokeWidth: room < 8 ? 0 : 1 }),
           periods.length === 2 ? points.map((d) => valueLabel(d, radius + 8)) : null,
           tips(points, "share", (d) => described(d) + interval(d)),
@@ -103,8 +144,13 @@ function shareChart(word, feature, height, top) {
 
 /** All values of a category, stacked and coloured in an order. Periods with few observations are paler. */
 function categoryChart(word, category, order, choose) {
-  const points = d3.sort(sharesOf(word, category), (d) => (d.value == null ? Infinity : order.indexOf(d.value)));
-  const values = [...new Set(points.map((d) => d.value))];
+  const place = ([value]) => (value == null ? order.length : order.indexOf(value));
+  const series = d3.sort(
+    d3.groups(sharesOf(word, category), (d) => d.value),
+    place,
+  );
+  const points = series.flatMap(([, points]) => pooled(points));
+  const values = series.map(([value]) => value);
   const colour = (value) => (value == null ? PALE : PALETTE[order.indexOf(value)]);
   const title = (d) => `${d.value ?? "other values"}\n${described(d)}`;
   const stack = { ...BARS, y: "share", fill: (d) => colour(d.value), fillOpacity: (d) => (d.total < 10 ? 0.4 : 0.92) };
@@ -123,8 +169,20 @@ function categoryChart(word, category, order, choose) {
 /** Bars from points of {step, size, title}. */
 function barChart(points, { height = 190, colour = BLUE, breaks = [] } = {}) {
   const format = d3.max(points, (d) => d.size) >= 1000 ? "~s" : "~g";
-  const marks = () => [Plot.rectY(points, { ...BARS, y: "size", fill: colour }), breakMarks(breaks), tips(points, "size", "title")];
-  return { height, plot: (width) => timeline(width, { format: d3.format(format), ticks: Math.max(1, Math.min(4, d3.max(points, (d) => d.size) ?? 1)) }, marks()) };
+  const marks = () => [
+    Plot.rectY(points, { ...BARS, y: "size", fill: colour }),
+    breakMarks(breaks),
+    tips(points, "size", "title"),
+  ];
+  return {
+    height,
+    plot: (width) =>
+      timeline(
+        width,
+        { format: d3.format(format), ticks: Math.max(1, Math.min(4, d3.max(points, (d) => d.size) ?? 1)) },
+        marks(),
+      ),
+  };
 }
 
 function frequencyChart(word, height) {
@@ -140,8 +198,14 @@ function frequencyChart(word, height) {
 function driftChart(shift) {
   const points = classShares(shift.pos, shift);
   const marks = () => [
-    periods.length > 2 ? sideMarks(shift) : null,
-    Plot.line(points, { x: "step", y: "share", stroke: INK, strokeWidth: 1.6, marker: periods.length < 30 && "circle" }),
+    periods.length > 2 ? sideMarks(shift) : points.map((d) => valueLabel(d, 9, INK)),
+    Plot.line(points, {
+      x: "step",
+      y: "share",
+      stroke: INK,
+      strokeWidth: 1.6,
+      marker: periods.length < 30 && "circle",
+    }),
     tips(points, "share", (d) => `${dashed(periods[d.step])}\n${percent(d.share)}`),
   ];
   return { height: 140, plot: (width) => timeline(width, { ...PERCENTS, ticks: 3 }, marks()) };
@@ -157,7 +221,16 @@ function sparkline(word) {
   const colour = hasFinding(word) ? BLUE : GREY;
   const [across, up] = [(d) => x(d[0]), (d) => y(d[1])];
   svg.append("title").text(label);
-  svg.append("path").attr("d", d3.area(across, y(0), up)(points)).attr("fill", colour).attr("opacity", 0.12);
-  svg.append("path").attr("d", d3.line(across, up)(points)).attr("fill", "none").attr("stroke", colour).attr("stroke-width", 1.5);
+  svg
+    .append("path")
+    .attr("d", d3.area(across, y(0), up)(points))
+    .attr("fill", colour)
+    .attr("opacity", 0.12);
+  svg
+    .append("path")
+    .attr("d", d3.line(across, up)(points))
+    .attr("fill", "none")
+    .attr("stroke", colour)
+    .attr("stroke-width", 1.5);
   return svg.node();
 }

@@ -33,9 +33,15 @@ const [meta, words, classes] = await Promise.all([
 words.forEach((word, id) => (word.id = id));
 const ranking = d3.sort(words, (word) => word.rank);
 const periods = meta.periods.map((row) => row.period);
-const measures = d3.rollup(meta.measures, ([row]) => row[2], (row) => row[0], (row) => row[1]);
+const measures = d3.rollup(
+  meta.measures,
+  ([row]) => row[2],
+  (row) => row[0],
+  (row) => row[1],
+);
 
-const measureOf = (row) => (measures.get(row.category)?.get(row.value) ?? `share of ${tag(row)}`).replace(/^./, (c) => c.toUpperCase());
+const measureOf = (row) =>
+  (measures.get(row.category)?.get(row.value) ?? `share of ${tag(row)}`).replace(/^./, (c) => c.toUpperCase());
 const hasFinding = (word) => word.category != null && word.status !== "too_rare";
 const badge = (status) => status && h(`span.badge.${status}`, meta.statuses[status][0]);
 const ORIGINS = { own: "its own change", drift: "drift of its class" };

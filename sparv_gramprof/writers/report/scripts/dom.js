@@ -17,11 +17,26 @@ function h(name, ...children) {
 
 const section = (title, note, ...children) => h("section", h("h2", title), note && h("p.note", note), children);
 
+/** Cards, of which all but the first six are folded away. */
+function cardGrid(cards, noun) {
+  const rest = cards.slice(6);
+  const more = rest.length > 0 && h("details", h("summary", `More ${noun} (${rest.length})`), h("div.grid", rest));
+  return [h("div.grid", cards.slice(0, 6)), more];
+}
+
 /** A table from columns of [heading, row => cell, isNumber]. */
 function table(columns, rows) {
   const align = (isNumber) => ({ class: isNumber && "number" });
-  const head = h("tr", columns.map(([heading, , isNumber]) => h("th", { scope: "col", ...align(isNumber) }, heading)));
-  const body = rows.map((row) => h("tr", columns.map(([, cell, isNumber]) => h("td", align(isNumber), cell(row)))));
+  const head = h(
+    "tr",
+    columns.map(([heading, , isNumber]) => h("th", { scope: "col", ...align(isNumber) }, heading)),
+  );
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      columns.map(([, cell, isNumber]) => h("td", align(isNumber), cell(row))),
+    ),
+  );
   return h("div.scroll", { tabindex: 0 }, h("table", h("thead", head), h("tbody", body)));
 }
 
@@ -40,6 +55,9 @@ const chance = orBlank((value) => (value < 0.001 ? "<0.001" : value.toFixed(3)))
 const dashed = (period) => period?.replace(/^(\d{3,4})-(?:\d{3,4} to \d{3,4}-)?(\d{3,4})$/, "$1–$2");
 const tag = (row) => (row.category == null ? "" : `${row.category} = ${row.value}`);
 const link = (page, parameters = []) => `#/${page}?${new URLSearchParams(parameters)}`.replace(/\?$/, "");
-const naming = (word) => [["lemma", word.lemma], ["pos", word.pos ?? ""]];
+const naming = (word) => [
+  ["lemma", word.lemma],
+  ["pos", word.pos ?? ""],
+];
 const wordName = (word) => [h("bdi.lemma", word.lemma), word.pos && " ", word.pos && h("span.pos", word.pos)];
 const fullName = (word) => (word.pos ? `${word.lemma} (${word.pos})` : word.lemma);

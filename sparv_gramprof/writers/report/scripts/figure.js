@@ -2,7 +2,20 @@
 
 // Okabe and Ito's colours, which stay apart in the common kinds of colour blindness. Only a comparison of two words
 // needs more than six, and gets Paul Tol's.
-const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#56b4e9", "#cc79a7", "#d55e00", "#332288", "#ddcc77", "#882255", "#999933", "#117733", "#222222"];
+const PALETTE = [
+  "#0072b2",
+  "#e69f00",
+  "#009e73",
+  "#56b4e9",
+  "#cc79a7",
+  "#d55e00",
+  "#332288",
+  "#ddcc77",
+  "#882255",
+  "#999933",
+  "#117733",
+  "#222222",
+];
 const [BLUE, ORANGE, RED, GREY, PALE, INK] = [PALETTE[0], PALETTE[1], PALETTE[5], "#6b7480", "#d3d7dc", "#1d2733"];
 
 const drawings = new WeakMap();
@@ -41,7 +54,13 @@ function download(title, plot, legend) {
   const svg = d3.create("svg").attr("font-family", "Helvetica, Arial, sans-serif").attr("font-size", 12);
   svg.append("rect").attr("width", "100%").attr("height", "100%").attr("fill", "white");
   svg.append("text").attr("x", 8).attr("y", 18).attr("font-size", 14).attr("font-weight", "bold").text(title);
-  svg.append(() => plot).attr("y", top).attr("font-family", null).attr("font-size", 11).select("style").remove();
+  svg
+    .append(() => plot)
+    .attr("y", top)
+    .attr("font-family", null)
+    .attr("font-size", 11)
+    .select("style")
+    .remove();
   let [x, y] = [8, top + +plot.getAttribute("height") + 14];
   for (const { label, colour, shape = "box" } of legend) {
     const room = 36 + 6.5 * label.length;
@@ -49,10 +68,17 @@ function download(title, plot, legend) {
     const path = shape === "ring" ? `M${x + 7},${y - 7}a3,3 0 1 0 0.01,0` : `M${x},${y - 4}h14`;
     const key = svg.append("path").attr("d", path).attr("stroke", colour).attr("fill", "none");
     key.attr("stroke-width", shape === "box" ? 10 : 2).attr("stroke-dasharray", shape === "dashes" ? "4 2" : null);
-    svg.append("text").attr("x", x + 19).attr("y", y).text(label);
+    svg
+      .append("text")
+      .attr("x", x + 19)
+      .attr("y", y)
+      .text(label);
     x += room;
   }
-  svg.attr("width", width).attr("height", y + 10).attr("viewBox", `0 0 ${width} ${y + 10}`);
+  svg
+    .attr("width", width)
+    .attr("height", y + 10)
+    .attr("viewBox", `0 0 ${width} ${y + 10}`);
   const file = new Blob([new XMLSerializer().serializeToString(svg.node())], { type: "image/svg+xml" });
   const anchor = h("a", { href: URL.createObjectURL(file), download: `${title.replace(/[^\p{L}\p{N}]+/gu, "-")}.svg` });
   anchor.click();

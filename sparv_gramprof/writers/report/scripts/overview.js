@@ -15,18 +15,34 @@ async function overviewPage() {
   const tiles = Object.entries(meta.statuses)
     .filter(([status, [, count]]) => count || status === "changed")
     .map(([status, [label, count]]) =>
-      h(`a.tile.${status}`, { href: link("words", { status }) }, h("strong", whole(count)), h("span", label), h("small", MEANINGS[status])),
+      h(
+        `a.tile.${status}`,
+        { href: link("words", { status }) },
+        h("strong", whole(count)),
+        h("span", label),
+        h("small", MEANINGS[status]),
+      ),
     );
   const trust = h(
     "aside.card.trust",
     h("h2", "How far to trust it"),
-    h("ul", [...meta.trust, ...meta.shifts.slice(0, 1).map((shift) => `Whole word classes drift. ${shift.headline}`)].map((sentence) => h("li", sentence))),
+    h(
+      "ul",
+      [...meta.trust, ...meta.shifts.slice(0, 1).map((shift) => `Whole word classes drift. ${shift.headline}`)].map(
+        (sentence) => h("li", sentence),
+      ),
+    ),
     meta.notes.map((note) => h("p.caution", note)),
   );
   return [
     h("div.opening", h("div", h("h1", meta.headline), h("p.lede", meta.found.join(" ")), h("div.tiles", tiles)), trust),
     strongest.length > 0 &&
-      section("The strongest changes", "Blue is the word, and the dashed grey line is its whole word class.", h("div.grid", strongest.map(findingCard)), h("p.more", h("a", { href: link("words") }, "See the whole ranking →"))),
+      section(
+        "The strongest changes",
+        "Blue is the word, and the dashed grey line is its whole word class.",
+        h("div.grid", strongest.map(findingCard)),
+        h("p.more", h("a", { href: link("words") }, "See the whole ranking →")),
+      ),
     corpusSection(),
     driftSection(),
     section("About this report", meta.omitted, settingsList()),
@@ -40,19 +56,41 @@ function findingCard(word) {
     h("h3", wordName(word), originBadge(word), h("span.tag", tag(word))),
     figure(word.headline, shareChart(word, word, 150), { bare: true }),
     h("p", word.headline),
+    word.cautions && h("p.note", word.cautions),
   );
 }
 
 function corpusSection() {
   const bars = (size, noun) =>
-    meta.periods.map((row, step) => ({ step, size: size(row), title: `${dashed(row.period)}\n${noun}: ${whole(size(row))}` }));
+    meta.periods.map((row, step) => ({
+      step,
+      size: size(row),
+      title: `${dashed(row.period)}\n${noun}: ${whole(size(row))}`,
+    }));
   const isDated = periods.length > 2 && Object.keys(meta.dated).length > 0;
   const figures = [
-    figure("Tokens", barChart(bars((row) => row.tokens, "tokens"), { colour: GREY })),
-    figure("Texts", barChart(bars((row) => row.texts, "texts"), { colour: GREY })),
-    isDated && figure("Words whose main change is dated here", barChart(bars((row) => meta.dated[row.period] ?? 0, "words"))),
+    figure(
+      "Tokens",
+      barChart(
+        bars((row) => row.tokens, "tokens"),
+        { colour: GREY },
+      ),
+    ),
+    figure(
+      "Texts",
+      barChart(
+        bars((row) => row.texts, "texts"),
+        { colour: GREY },
+      ),
+    ),
+    isDated &&
+      figure("Words whose main change is dated here", barChart(bars((row) => meta.dated[row.period] ?? 0, "words"))),
   ];
-  const coverages = [["lemma_coverage", "a lemma"], ["feature_coverage", "features"], ["parse_coverage", "a parse"]];
+  const coverages = [
+    ["lemma_coverage", "a lemma"],
+    ["feature_coverage", "features"],
+    ["parse_coverage", "a parse"],
+  ];
   const ranges = coverages.map(([key, name]) => {
     const ends = d3.extent(meta.periods, (row) => row[key]).map(percent);
     return `${[...new Set(ends)].join(" to ") || "none"} have ${name}`;
@@ -65,7 +103,10 @@ function corpusSection() {
   return section(
     "The corpus, period by period",
     `Results lean on the periods with most text. Of a period's tokens, ${ranges[0]}, ${ranges[1]} and ${ranges[2]}.`,
-    h("div.grid", figures.filter(Boolean).map((each) => h("div.card", each))),
+    h(
+      "div.grid",
+      figures.filter(Boolean).map((each) => h("div.card", each)),
+    ),
     h("details", h("summary", "Sizes and coverage as a table"), table(columns, meta.periods)),
   );
 }
@@ -81,9 +122,16 @@ function driftSection() {
 }
 
 function settingsList() {
-  const columns = [["Option", ([key]) => h("code", key)], ["Value", ([, value]) => value]];
+  const columns = [
+    ["Option", ([key]) => h("code", key)],
+    ["Value", ([, value]) => value],
+  ];
   return [
     h("details", h("summary", "Settings ", h("code", meta.signature)), table(columns, Object.entries(meta.settings))),
-    h("details", h("summary", "Licences of the chart library and the fonts"), h("pre", document.getElementById("licences").textContent)),
+    h(
+      "details",
+      h("summary", "Licences of the chart library and the fonts"),
+      h("pre", document.getElementById("licences").textContent),
+    ),
   ];
 }
