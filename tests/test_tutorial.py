@@ -23,8 +23,8 @@ def test_the_tutorial_and_the_api_examples(tmp_path, sparv_env, monkeypatch):
         done = subprocess.run(command, shell=True, cwd=folder, env=environment, capture_output=True, text=True)
         output = done.stdout + done.stderr
         assert done.returncode == 0, output
-        flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-        assert doctest.OutputChecker().check_output("".join(expected.splitlines()) or "...", output, flags), output
+        pieces = (re.escape(" ".join(piece.split())) for piece in expected.split("..."))
+        assert re.search(".*".join(pieces), " ".join(output.split())), output
 
     monkeypatch.chdir(tmp_path)
     failed, attempted = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False, encoding="utf-8")

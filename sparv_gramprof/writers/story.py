@@ -109,7 +109,7 @@ def _counts(row: Row) -> Iterator[str]:
 
 
 def _points(shift: float) -> str:
-    return f"{round(shift * 100):+}".replace("-", "−")
+    return f"{points:+}".replace("-", "−") if (points := round(shift * 100)) else "0"
 
 
 def _test(row: Row, run: Row) -> Iterator[str]:
@@ -134,7 +134,7 @@ def _origin(row: Row) -> Iterator[str]:
     elif row["origin"] == "own":
         yield f"It does depart from the drift of {others} in general (q = {row['own_q']:.2g})."
     elif row["origin"] == "drift":
-        yield f"At least half of the change is drift that it shares with {others} in general."
+        yield f"This looks like drift that it shares with {others} in general, rather than a change of its own."
     elif row["status"] == "changed":
         yield f"It is not clear whether this goes beyond the drift of {others} in general."
 
