@@ -1,11 +1,16 @@
 """Corpora that Sparv imports or annotates."""
 
 import os
+import re
+import shutil
+from xml.etree import ElementTree
 from xml.sax.saxutils import escape, quoteattr
 
 import conllu
+import polars as pl
 import pytest
 
+from tests.conftest import ROOT
 from tests.corpus import sentence
 
 TEXTS = {
@@ -132,3 +137,38 @@ def test_a_pipelines_annotations_are_found_by_class(corpus):
     assert "feats = segment.token:custom.tools.feats" in output
     counted = corpus.table("profiles").filter(lemma="dog", category="Number").select("period", "value", "count")
     assert [row for row in counted.rows() if row[2]] == [("1800-1899", "Plur", 2), ("1900-1999", "Sing", 1)]
+
+
+def test_the_swedish_pipeline_gets_no_job_that_it_did_not_have(corpus):
+    """Without Sparv's models nothing can run, so this compares the plans."""
+    corpus.write("source/a.xml", '<text date="1850">Hunden skäller.</text>')
+    model = str(corpus.write("model", ""))
+
+    sections = {
+        "import": {"importer": "xml_import:parse", "text_annotation": "text"},
+        "export": {"annotations": ["<token>:hunpos.pos"]},
+        "classes": {"token:msd": "<token>:hunpos.msd"},
+        "segment": dict.fromkeys(["sentence_model", "tokenizer_config", "token_list"], model),
+        "hunpos": dict.fromkeys(["model", "morphtable", "patterns", "binary"], model),
+    }
+    corpus.configure(language="swe", sections=sections)
+
+    def jobs(export):
+        return set(re.findall(r"\d (\w+:\w+)", corpus.sparv("run", "--dry-run", export)))
+
+    planned = jobs("sparv_gramprof:scores")
+    assert "hunpos:msdtag" in planned
+    assert planned - jobs("xml_export:pretty") == {"sparv_gramprof:scores"}
+
+
+def test_the_sparv_annotated_config(corpus, data):
+    shutil.copy(ROOT / "corpus_configs/sparv-annotated/config.yaml", corpus.folder)
+    plurals = []
+    for year in (1950, 1965):
+        root = ElementTree.parse(data / f"korp-formats/sou_sparv3_xml/sou_{year}_1.xml").getroot()
+        del root[300:]
+        corpus.write(f"source/sou_{year}_1.xml", ElementTree.tostring(root, "utf-8"))
+        plurals.append(sum(bool(re.match(r"NN\.\w+\.PLU\.", word.get("msd"))) for word in root.iter("w")))
+    corpus.sparv("run", "sparv_gramprof:scores")
+    found = corpus.table("profiles").filter(pos="NOUN", category="Number", value="Plur")
+    assert found.group_by("period").agg(pl.sum("count")).sort("period")["count"].to_list() == plurals

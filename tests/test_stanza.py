@@ -12,7 +12,8 @@ from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.options import Options
 from sparv_gramprof.readers import stanza_pieces, stanza_tasks
 from sparv_gramprof.readers.standoff import Standoff
-from sparv_gramprof.readers.stanza_models import Models
+from sparv_gramprof.readers.stanza_lemmas import lemmas_under_every_tag
+from sparv_gramprof.readers.stanza_models import Models, as_document, processors
 from sparv_gramprof.readers.stanza_parser import Parser
 from tests.conftest import ROOT
 
@@ -56,11 +57,19 @@ def test_targets_lose_nothing_and_a_second_run_needs_no_model(tmp_path, data, sp
     found = [batch.tokens.filter(pl.col("lemma").is_in(targets)) for batch in (full, some)]
     assert found[0].equals(found[1]) and {"has", "had"} <= set(found[0]["form"])
     assert len(some.tokens) + some.sentences["skipped"].sum() == len(full.tokens) > len(some.tokens)
+    assert some.sentences["weight"].sum() == len(full.sentences)
     assert parse(whole, raw(speech), targets)[0].tokens.equals(some.tokens)
     assert parse(partial, raw(speech))[0].tokens.equals(full.tokens)
 
     monkeypatch.delattr(stanza_tasks, "processors")
     assert parse(partial, raw(speech), ["citizen"])[0].tokens["lemma"].is_in(["citizen"]).any()
+
+
+def test_possible_lemmas_are_those_of_the_lemmatiser_under_every_tag(tmp_path, data, speech):
+    steps = processors(parser(tmp_path, data / "stanza").models)
+    forms, tags = sorted({*speech.split()[:150], "Ærøs", "wolves", "_"}), steps["pos"].get_known_upos()
+    document = steps["lemma"].process(as_document([[{"text": form, "upos": tag}] for form in forms for tag in tags]))
+    assert lemmas_under_every_tag(steps["lemma"], forms, tags) == set(map(tuple, document.get(["text", "lemma"])))
 
 
 def test_a_damaged_piece_is_parsed_again(tmp_path, data):
@@ -107,6 +116,8 @@ def test_missing_models_are_explained(tmp_path, data):
         parser(tmp_path, tmp_path)
     with pytest.raises(ConfigError, match=r"no models for the language 'de'(.|\n)*en, sv"):
         parser(tmp_path, data / "stanza", language="de")
+    with pytest.raises(ConfigError, match=r"metadata\.language"):
+        Models.of("und", Options().stanza)
     with pytest.raises(ConfigError, match=r"stanza\.package"):
         parse(parser(tmp_path, data / "stanza", package="large"), raw("Dogs bark."))
 

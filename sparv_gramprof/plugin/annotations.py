@@ -10,6 +10,7 @@ from sparv.api import AnnotationAllSourceFiles
 
 from sparv_gramprof.errors import ConfigError, GramprofError
 from sparv_gramprof.options import Options
+from sparv_gramprof.options.experiments import for_reading
 from sparv_gramprof.plugin import pipeline
 from sparv_gramprof.plugin.freshness import expire_stale
 from sparv_gramprof.plugin.host import NAME, SETUP, Setup, setting
@@ -18,16 +19,22 @@ if TYPE_CHECKING:
     from sparv_gramprof.tokens import Source
 
 STANZA_TOKEN = f"{NAME}.token"
-_CLASSES = {
-    "lemma": "token:baseform",
-    "upos": "token:upos",
-    "pos": "token:pos",
-    "feats": "token:ufeats",
-    "msd": "token:msd",
-    "deprel": "token:deprel",
-    "head": "token:dephead_ref",
+_GRAMMAR = {
+    "lemma": ["token:baseform"],
+    "pos": ["token:upos", "token:pos"],
+    "feats": ["token:ufeats"],
+    "msd": ["token:msd"],
+    "deprel": ["token:deprel"],
+    "head": ["token:dephead_ref"],
 }
-_HELPING = {"token": "token", "sentence": "sentence", "form": "token:word", "ref": "token:ref", "text": "text"}
+"""The annotation classes for each role, best first."""
+_STRUCTURE = {
+    "token": ["token"],
+    "sentence": ["sentence"],
+    "text": ["text"],
+    "form": ["token:word"],
+    "ref": ["token:ref"],
+}
 
 
 @dataclass(frozen=True)
@@ -62,15 +69,15 @@ def find_route() -> Route:
     if extension:
         expire_stale(extension)
     try:
-        options = SETUP.options()
+        options = for_reading(SETUP.options())
     except GramprofError:  # The job reports it.
         options = Options()
     made = pipeline.made()
-    extra = {name: f"token:{name}" for name in (options.lemma_attribute, *options.attributes)}
-    preferred = {role: pipeline.of_class(cls) for role, cls in (extra | _CLASSES | _HELPING).items()}
+    extra = {name: [f"token:{name}"] for name in (options.lemma_attribute, *options.attributes)}
+    preferred = {role: pipeline.of_classes(each) for role, each in (extra | _GRAMMAR | _STRUCTURE).items()}
     chosen = {role: next((name for name in names if name in made), None) for role, names in preferred.items()}
     parsed_here = pipeline.expand("<token>") == STANZA_TOKEN
-    if parsed_here or not any(chosen[role] for role in _CLASSES):
+    if parsed_here or not any(chosen[role] for role in _GRAMMAR):
         # Sparv's own tokens have nothing to profile, but those of the source may.
         chosen, made = {"text": chosen["text"]}, {name for name in made if name.partition(":")[0] not in made}
     named = {name.rpartition(":")[2] for name in {*extra, *options.text_attributes} - {"lemma", "form"}}
@@ -117,7 +124,7 @@ def annotated_sources(
     from sparv_gramprof.plugin.parsing import parsed_sources
     from sparv_gramprof.plugin.work_files import read_sources
 
-    route = annotations[0].route
+    route, options = annotations[0].route, for_reading(options)
     if not files and not options.include:
         raise ConfigError(f"There are no .{route.extension} source files.", hint="Check the folder and the importer.")
     # The order of `files.walk`, so that texts are numbered as on the direct route.

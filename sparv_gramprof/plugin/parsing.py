@@ -59,7 +59,12 @@ def write_annotations(
 def _parser(route: Route, options: Options, setup: Setup) -> Parser:
     code = _STANZA_CODES.get(setup.language) or util.misc.get_language_part1_by_part3(setup.language)
     models = Models.of(code or setup.language, options.stanza)
-    return Parser(models, _CACHE / models.identity(_CACHE), next(iter(route.preferred["text"]), None), options)
+    return Parser(
+        models,
+        _CACHE / models.identity(_CACHE),
+        options.text_element or next(iter(route.preferred["text"]), None),
+        options,
+    )
 
 
 def _prepare(parser: Parser, route: Route, files: Sequence[str], wanted: Wanted | None) -> pl.Series | None:

@@ -21,9 +21,10 @@ def expand(name: str) -> str | None:
     return None if unknown else expanded
 
 
-def of_class(cls: str) -> list[str]:
-    """Return the annotations of a class: the one that is selected, then those that other modules offer."""
-    names = [f"<{cls}>", *registry.annotation_classes["module_classes"].get(cls, ())]
+def of_classes(classes: list[str]) -> list[str]:
+    """Return the annotations of some classes: for each the one that is selected, then those that modules offer."""
+    offered = registry.annotation_classes["module_classes"]
+    names = [name for cls in classes for name in (f"<{cls}>", *offered.get(cls, ()))]
     return list(filter(None, map(expand, names)))
 
 

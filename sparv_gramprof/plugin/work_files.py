@@ -19,7 +19,7 @@ from sparv_gramprof.plugin.messages import logger, tell
 from sparv_gramprof.readers import standoff_tokens
 from sparv_gramprof.readers.standoff import Standoff
 from sparv_gramprof.readers.standoff_texts import DATEFORMAT
-from sparv_gramprof.tokens import Source
+from sparv_gramprof.tokens import TOKENS, Source
 
 _HOW_TO_ANNOTATE = f"""Give the tokens their grammar in one of these ways:
   parse raw text:          classes: {{token: {STANZA_TOKEN}}}
@@ -56,7 +56,7 @@ def read_sources(route: Route, files: Sequence[str], options: Options) -> tuple[
     used: dict[str, set[str]] = {}
     for file in files:
         standoff = open_file(route, file)
-        chosen = standoff_tokens.choose(standoff, {**route.preferred, "made": route.made}, options)
+        chosen = standoff_tokens.choose(standoff, route.preferred, options)
         read = partial(standoff_tokens.read, standoff, chosen, options)
         sources.append(as_source(route, file, options, sorted(chosen.items()), read))
         for role, name in chosen.items():
@@ -69,6 +69,13 @@ def read_sources(route: Route, files: Sequence[str], options: Options) -> tuple[
 
 
 def _report(used: dict[str, str], options: Options) -> None:
+    named = {f"{role}_element": role for role in ("token", "sentence", "text") if getattr(options, f"{role}_element")}
+    named |= {f"token_attributes.{role}": role for role in options.token_attributes or ()}
+    named |= dict.fromkeys(["lemma_attribute"] * (options.lemma_attribute not in TOKENS), options.lemma_attribute)
+    for key, role in [*named.items(), *(("attributes", name) for name in options.attributes)]:
+        if role not in used and "token" in {*used, role}:
+            hint = "Check its spelling. If one of Sparv's modules makes it, list it in export.annotations."
+            raise ConfigError(f"sparv_gramprof.{key}: the corpus has no annotation for '{role}'.", hint=hint)
     if not {"feats", "msd", "deprel", *options.attributes}.intersection(used):
         found = f"The tokens ({used['token']}) have no features or relations" if "token" in used else "It has no tokens"
         raise ConfigError(f"The corpus has no grammar to profile. {found}.", hint=_HOW_TO_ANNOTATE)

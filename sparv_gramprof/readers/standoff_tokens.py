@@ -1,6 +1,7 @@
 """Tokens from stand-off annotations."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -8,44 +9,31 @@ import polars as pl
 from sparv_gramprof.arrays import Ints, run_starts
 from sparv_gramprof.options import Options
 from sparv_gramprof.readers.standoff import Standoff, batches, within
-from sparv_gramprof.readers.standoff_texts import split_texts, text_element
-from sparv_gramprof.readers.tagsets import fill_from_msd
-from sparv_gramprof.tokens import TOKENS, Batch
+from sparv_gramprof.readers.standoff_texts import from_conllu, split_texts, text_element
+from sparv_gramprof.readers.token_attributes import LINE, TokenAttributes
+from sparv_gramprof.tokens import Batch
 
-_ELEMENTS = {"token": ("token", "w", "word", "tok"), "sentence": ("sentence", "s")}
-_ATTRIBUTES = {
-    "form": ("word", "form"),
-    "lemma": ("lemma", "baseform", "baseform_ud"),
-    "upos": ("upos", "pos_ud"),
-    "pos": ("pos",),
-    "feats": ("ufeats", "feats", "feats_ud"),
-    "msd": ("msd",),
-    "deprel": ("deprel", "deprel_ud"),
-    "head": ("dephead_ref", "dephead_ud", "dephead", "head"),
-    "ref": ("ref",),
-}
+_ELEMENTS = {"token": ("token", "w", "word", "tok"), "sentence": ("sentence", "s", "sent")}
 _RUN = 50
 """The tokens that stand in for a sentence where none are marked."""
 
 
 def choose(file: Standoff, preferred: Mapping[str, Sequence[str]], options: Options) -> dict[str, str]:
     """Return the annotation for each role that the file can fill: a preferred one, or else one with a usual name."""
-
-    def first(role: str, usual: Sequence[str], element: str | None = None) -> str | None:
-        names = [name for name in file.names if not element or name.startswith(f"{element}:")]
-        # What a module made is known by its class, not by its name: `misc.head` is no dependency head.
-        plain = [name for name in usual if (found := file.find([name], element)) and found not in preferred["made"]]
-        return next((name for name in preferred.get(role, ()) if name in names), file.find(plain, element))
-
-    chosen = {role: first(role, usual) for role, usual in _ELEMENTS.items()}
-    chosen["text"] = text_element(file, next(iter(preferred.get("text", ())), None))
+    named = {"token": options.token_element, "sentence": options.sentence_element}
+    chosen = {
+        role: file.find([name] if (name := named[role]) else [*preferred[role], *usual])
+        for role, usual in _ELEMENTS.items()
+    }
+    chosen["text"] = text_element(file, options.text_element or next(iter(preferred["text"]), None))
     if token := chosen["token"]:
-        chosen |= {role: first(role, usual, token) for role, usual in _ATTRIBUTES.items()}
-        chosen["pos"] = chosen.pop("upos") or chosen["pos"]
-        if chosen["head"] == "token:dephead_ud":  # sbx_conllu merges the words of a token, which leaves gaps.
+        present, usual = file.attributes(token), TokenAttributes(options)
+        for role in usual.wanted:
+            by_name = [f"{token}:{name}" for name in usual.find(role, [name.partition(":")[2] for name in present])]
+            by_class = [] if role in (options.token_attributes or ()) else preferred.get(role, ())
+            chosen[role] = next((name for name in (*by_class, *by_name) if name in present), None)
+        if from_conllu(file):  # sbx_conllu merges the words of a token, which leaves gaps in the numbers.
             chosen["ref"] = file.find(["id"], token)
-        for name in {options.lemma_attribute, *options.attributes}.difference(TOKENS):
-            chosen[name] = first(name, [name], token) or file.find([name], token)
     return {role: name for role, name in chosen.items() if name}
 
 
@@ -57,21 +45,16 @@ def read(file: Standoff, chosen: Mapping[str, str], options: Options) -> Iterato
     if "form" not in columns:
         text = file.text()
         columns["form"] = pl.Series([text[start:end] for start, end in spans.tolist()]).str.strip_chars()
-    wanted = {"lemma", "pos", "feats", "head", "deprel", "ref"}
-    tokens = pl.DataFrame(columns).with_columns(pl.lit(None, pl.String).alias(role) for role in wanted - {*columns})
+    tokens = pl.DataFrame(columns).with_row_index(LINE)
+    if from_conllu(file):  # It drops the lemma `_` even where that is the word.
+        tokens = tokens.with_columns(pl.col("lemma").fill_null(pl.when(pl.col("form") == "_").then("form")))
+    tokens = TokenAttributes(replace(options, token_attributes=None)).convert(tokens).drop(LINE)
     tokens = tokens.with_columns(pl.col("ref", "head").cast(pl.UInt32, strict=False))
     first, names = _sentences(file, chosen, spans[:, 0], tokens["ref"])
     sentence = np.repeat(np.arange(len(first), dtype=np.uint32), np.diff(first, append=len(spans)))
     position = (np.arange(len(spans)) - first[sentence] + 1).astype(np.uint32)
-    tokens = tokens.with_columns(
-        pl.col("form").fill_null("_"),
-        pl.when(pl.col("lemma") != "_").then("lemma").when(pl.col("form") == "_").then("form"),
-        pl.when(pl.col("pos") != "_").then("pos"),
-        pl.when(~pl.col("deprel").is_in(["_", "-"])).then("deprel"),
-        sentence=sentence,
-        id=position,
-    )
-    tokens = fill_from_msd(tokens.with_columns(_heads(tokens) if "head" in chosen else pl.col("head")))
+    tokens = tokens.with_columns(sentence=sentence, id=position)
+    tokens = tokens.with_columns(_heads(tokens)) if "head" in chosen else tokens
     text_of, texts = split_texts(file, chosen.get("text"), chosen["token"], spans[first, 0], options)
     yield from batches(tokens, pl.DataFrame([text_of, names]), texts)
 

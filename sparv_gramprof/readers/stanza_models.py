@@ -1,5 +1,6 @@
 """Loading Stanza's models, once in each process."""
 
+import gc
 import os
 import warnings
 from contextlib import ExitStack, redirect_stderr
@@ -18,19 +19,25 @@ from sparv_gramprof.files import digest
 from sparv_gramprof.options.parsing import StanzaOptions
 
 _PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
+_CPU_BATCH_TOKENS = 1_000
+_CACHE_FORMAT = 1
 
 
 @dataclass(frozen=True)
 class Models:
-    """The models to parse with."""
+    """The models to parse with, and the threads that each process gives them."""
 
     language: str
     options: StanzaOptions
+    threads: int = 1
 
     @classmethod
     def of(cls, language: str, options: StanzaOptions) -> Self:
         """Choose models, given Stanza's code for the corpus's language."""
         language = options.language or language
+        if language == "und":
+            hint = "Set metadata.language to its ISO 639-3 code, such as eng, deu or lat."
+            raise ConfigError("Stanza needs to know the language of the texts.", hint=hint)
         if options.dir:
             resources = _resources(options.dir)
             if language not in resources:
@@ -43,7 +50,8 @@ class Models:
 
     def identity(self, cache: Path) -> str:
         """Return a digest of all that a parse depends on, besides the text."""
-        parts: list[Any] = [version("stanza"), self.language, self.options.package, self.options.max_sentence_length]
+        parts: list[Any] = [_CACHE_FORMAT, version("stanza"), self.language, self.options.package]
+        parts.append(self.options.max_sentence_length)
         if self.options.dir:
             folder = Path(self.options.dir).expanduser() / self.language
             paths = sorted(path for name in (*_PROCESSORS, "mwt") for path in folder.glob(f"{name}/*.pt"))
@@ -67,6 +75,7 @@ def processors(models: Models) -> dict[str, Any]:
     # Threads that spin while they wait make torch many times slower when other jobs share the cores.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     import stanza
+    import torch
     from stanza.resources.common import DEFAULT_MODEL_DIR
 
     warnings.filterwarnings("ignore", module="torch|stanza")
@@ -97,4 +106,26 @@ def processors(models: Models) -> dict[str, Any]:
             f"The Stanza package '{options.package}' for '{models.language}' has no model for {', '.join(missing)}.",
             hint="Choose another with sparv_gramprof.stanza.package.",
         )
+    torch.set_num_threads(models.threads)
+    if str(pipeline.device) == "cpu":  # The parser's work grows with the square of a batch's longest sentence.
+        pipeline.processors["depparse"].config["batch_size"] = _CPU_BATCH_TOKENS
+    _remember_tags(pipeline.processors)
+    # Stanza makes several objects per character, and each full collection would walk all of torch.
+    gc.freeze()
+    gc.set_threshold(100_000)
     return pipeline.processors
+
+
+def _remember_tags(steps: dict[str, Any]) -> None:
+    """Cache the coding of feature bundles, which Stanza works out anew for each token."""
+    for vocab in (steps[step].vocab[name] for step in ("pos", "depparse") for name in ("feats", "xpos")):
+        if isinstance(vocab.unit2id("_"), list):
+            decode = cache(vocab.id2unit)
+            vocab.unit2id, vocab.id2unit = cache(vocab.unit2id), lambda ids, decode=decode: decode(tuple(ids))
+
+
+def as_document(sentences: list[list[dict[str, str]]]) -> Any:
+    """Return a Stanza document, given the fields of each sentence's words."""
+    from stanza import Document
+
+    return Document([[{"id": ref, **word} for ref, word in enumerate(words, 1)] for words in sentences])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from sparv_gramprof.tokens import Batch
 Wanted = Callable[[pl.Series], pl.Series]
 """Tells which of some lemmas are targets."""
 
+_MAX_THREADS = 8
 _FORMS_PER_TASK = 2_000
 _CHARACTERS_PER_WORKER = 100_000
 """Less text than this does not repay the time that a worker takes to load the models."""
@@ -50,9 +51,10 @@ class Parser:
             sizes = {path: len(piece.text) for file in files for piece, path in self._pieces(file)}
             fresh = {path for path in sizes if _intact(path) is None}
             workers = max(min(workers, len(sizes), sum(sizes.values()) // _CHARACTERS_PER_WORKER), 1)
+            models = replace(self.models, threads=min(max(pl.thread_pool_size() // workers, 1), _MAX_THREADS))
 
             def run(task: Callable[..., None], calls: Iterable[tuple[Any, ...]], total: int, phase: int) -> None:
-                for done in _run(task, self.models, calls, workers) if total else ():
+                for done in _run(task, models, calls, workers) if total else ():
                     progress(phase * total + done, 3 * total)
 
             run(tasks.tokenise, self._texts(files, set(fresh)), len(fresh), 0)
@@ -63,7 +65,7 @@ class Parser:
                 lemmas = self._lemmas()
                 # A token without a lemma counts under its form.
                 forms = lemmas["form"].filter(wanted(lemmas["lemma"].fill_null("")) | wanted(lemmas["form"])).unique()
-            undone = tasks.UNPARSED & _holds(forms)
+            undone = tasks.UNPARSED & _needed(forms)
             sentences = ((path, tasks.load(path).filter(undone)["sentence"].unique()) for path in sizes)
             waiting = sorted((each for each in sentences if len(each[1])), key=lambda each: -len(each[1]))
             run(tasks.parse, ((path, numbers.to_list()) for path, numbers in waiting), len(waiting), 2)
@@ -80,16 +82,17 @@ class Parser:
         return pl.concat(tables)
 
     def read(self, file: Standoff, forms: pl.Series | None) -> Iterator[Batch]:
-        """Yield a prepared file. Sentences without one of the forms are skipped, even if some run has parsed them."""
-        if not len(words := self.words(file).with_columns(kept=_holds(forms))):
+        """Yield a prepared file. Sentences that the forms do not need are skipped, even if some run has parsed them."""
+        if not len(words := self.words(file).with_columns(kept=_needed(forms))):
             return
         skipped = pl.when(~pl.col("kept").first()).then(pl.len()).alias("skipped")
-        sentences = words.group_by("sentence", maintain_order=True).agg(pl.col("start").first(), skipped)
+        sentences = words.group_by("sentence", maintain_order=True).agg(pl.col("start", "weight").first(), skipped)
         element = text_element(file, self.text)
         text, texts = split_texts(file, element, None, sentences["start"].to_numpy(), self.options)
-        tokens = words.filter("kept").drop("kept", "start", "end")
+        tokens = words.filter("kept").drop("kept", "start", "end", "weight")
         tokens = tokens.with_columns(pl.when((pl.col("lemma") != "_") | (pl.col("form") == "_")).then("lemma"))
-        yield from batches(tokens, sentences.select(text, "skipped", id=pl.lit(None, pl.String)), texts)
+        sampling = [] if forms is None else ["skipped", "weight"]
+        yield from batches(tokens, sentences.select(text, *sampling, id=pl.lit(None, pl.String)), texts)
 
     def _pieces(self, file: Standoff) -> Iterator[tuple[Piece, Path]]:
         for piece in pieces(file, text_element(file, self.text), dividing_elements(file)):
@@ -114,8 +117,11 @@ class Parser:
         return [(group, self.folder / f"{digest(group)}.lemmas") for group in groups]
 
 
-def _holds(forms: pl.Series | None) -> pl.Expr:
-    return pl.lit(True) if forms is None else pl.col("form").is_in(forms.implode()).any().over("sentence")
+def _needed(forms: pl.Series | None) -> pl.Expr:
+    """Select the sentences with one of the forms, and the sample that shows how whole word classes behave."""
+    if forms is None:
+        return pl.lit(True)
+    return pl.col("form").is_in(forms.implode()).any().over("sentence") | (pl.col("weight") > 0)
 
 
 def _intact(path: Path) -> pl.DataFrame | None:

@@ -8,12 +8,14 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.files import write_atomically
-from sparv_gramprof.readers.stanza_models import Models, processors
+from sparv_gramprof.readers.skimming import SAMPLE
+from sparv_gramprof.readers.stanza_lemmas import lemmas_under_every_tag
+from sparv_gramprof.readers.stanza_models import Models, as_document, processors
 from sparv_gramprof.tokens import TOKENS
 
 _PLACED = {"sentence": pl.UInt32, "id": pl.UInt32, "form": pl.String, "start": pl.Int64, "end": pl.Int64}
 _PARSED = {name: kind for name, kind in TOKENS.items() if name not in _PLACED} | {"xpos": pl.String()}
-WORDS = pl.Schema({**_PLACED, **_PARSED})  # type: ignore[arg-type]
+WORDS = pl.Schema({**_PLACED, "weight": pl.UInt32, **_PARSED})  # type: ignore[arg-type]
 UNPARSED = pl.col("head").is_null()
 LEMMAS = pl.Schema({"form": pl.String, "lemma": pl.String})
 
@@ -39,6 +41,10 @@ def tokenise(models: Models, text: str, path: Path) -> None:
     sentences = (part for sentence in document.sentences for part in _split(list(_words(sentence)), limit))
     rows = [(number, ref, *word) for number, words in enumerate(sentences) for ref, word in enumerate(words, 1)]
     words = pl.DataFrame(rows, _PLACED, orient="row")
+    # The middle sentence of each run stands for the run where only some sentences are parsed.
+    sentence = pl.col("sentence")
+    run = (sentence.max() + 1 - sentence // SAMPLE * SAMPLE).clip(upper_bound=SAMPLE)
+    words = words.with_columns(weight=((sentence % SAMPLE == run // 2) * run).cast(pl.UInt32))
     save(words.with_columns(pl.lit(None, kind).alias(name) for name, kind in _PARSED.items()), path)
 
 
@@ -69,7 +75,7 @@ def parse(models: Models, path: Path, sentences: list[int]) -> None:
     words = load(path)
     chosen = pl.col("sentence").is_in(sentences)
     forms = words.filter(chosen).group_by("sentence", maintain_order=True).agg("form")["form"].to_list()
-    document = _document([[{"text": form} for form in sentence] for sentence in forms])
+    document = as_document([[{"text": form} for form in sentence] for sentence in forms])
     for step in ("pos", "lemma", "depparse"):
         document = processors(models)[step].process(document)
     rows = document.get(["lemma", "upos", "feats", "head", "deprel", "xpos"])
@@ -78,19 +84,7 @@ def parse(models: Models, path: Path, sentences: list[int]) -> None:
 
 
 def possible_lemmas(models: Models, forms: list[str], path: Path) -> None:
-    """Save every lemma that some word forms can get, by lemmatising each under every part of speech."""
+    """Save every lemma that some word forms can get."""
     steps = processors(models)
-    tags, lemmatiser = steps["pos"].get_known_upos(), steps["lemma"]
-    document = lemmatiser.process(_document([[{"text": form, "upos": tag} for tag in tags] for form in forms]))
-    rows = document.get(["text", "lemma"])
-    # A few forms, such as English 's, get their lemma from a classifier that sees the sentence.
-    for classifier in getattr(lemmatiser.trainer, "contextual_lemmatizers", None) or ():
-        chosen = (form for form in forms if form.lower() in classifier.target_words)
-        rows += [[form, lemma] for form in chosen for lemma in classifier.label_decoder]
-    save(pl.DataFrame(rows, LEMMAS, orient="row").unique(), path)
-
-
-def _document(sentences: list[list[dict[str, str]]]) -> Any:
-    from stanza import Document
-
-    return Document([[{"id": ref, **word} for ref, word in enumerate(words, 1)] for words in sentences])
+    rows = lemmas_under_every_tag(steps["lemma"], forms, steps["pos"].get_known_upos())
+    save(pl.DataFrame(sorted(rows), LEMMAS, orient="row"), path)

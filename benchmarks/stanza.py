@@ -1,0 +1,81 @@
+"""Our Stanza route against a stock pipeline that is started for each file, and with targets against without.
+
+Usage: python -m benchmarks.stanza [N], which takes every Nth State of the Union address (default 16).
+"""
+
+import os
+import re
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks.harness import Bench, Timing, bench, data_folder, print_table, timed
+
+CORES = pl.thread_pool_size()
+STOCK = """
+import pathlib, sys, stanza
+pipeline = stanza.Pipeline("en", dir=sys.argv[1], download_method=None, verbose=False)
+pipeline(pathlib.Path(sys.argv[2]).read_text(encoding="utf-8"))
+"""
+
+
+def middle_words(folder: Path) -> list[str]:
+    """Return the 40 words around the median frequency of those that are frequent enough to be scored."""
+    texts = (path.read_text(encoding="utf-8") for path in folder.iterdir())
+    counts = Counter(word for text in texts for word in re.findall(r"\b[a-z]+\b", text))
+    # Targets are lemmas, so forms that look inflected are left out.
+    ranked = sorted((n, word) for word, n in counts.items() if n >= 20 and not word.endswith(("s", "ed", "ing")))
+    return [word for _, word in ranked[len(ranked) // 2 - 20 :][:40]]
+
+
+def stock(source: Path, models: Path) -> Timing:
+    """Parse each file in a process of its own, on all cores. Nothing is imported, written or counted."""
+    script = f'printf "%s\\0" * | xargs -0 -n 1 -P {CORES} "$@"'
+    command = ["sh", "-c", script, "sh", sys.executable, "-c", STOCK, models]
+    return timed(command, source, os.environ | {"OMP_NUM_THREADS": "1"})
+
+
+def ours(place: Bench, name: str, source: Path, models: Path, **options: object) -> tuple[Timing, pl.DataFrame]:
+    """Go from raw text to scores. Return the time and the profiles."""
+    sections = {"metadata": {"id": "sotu", "language": "eng"}, "classes": {"token": "sparv_gramprof.token"}}
+    options |= {
+        "path_pattern": r"(?P<date>\d{4})",
+        "periods": ["1790-1913", "1914-2021"],
+        "stanza": {"dir": str(models)},
+    }
+    corpus = place.corpus(name, source, "text_import:parse", sections, **options)
+    timing = place.sparv(corpus, "run", "sparv_gramprof:scores", "-j", str(CORES))
+    return timing, pl.read_csv(corpus / "export/sparv_gramprof/profiles.tsv", separator="\t", infer_schema=False)
+
+
+def main() -> None:
+    """Print the times, and check that the targets' counts are the same."""
+    data, step = data_folder(), int(sys.argv[1]) if len(sys.argv) > 1 else 16
+    targets = middle_words(data / "sotu")
+    with bench() as place:
+        (source := place.folder / "texts").mkdir()
+        for path in sorted((data / "sotu").iterdir())[::step]:
+            shutil.copy(path, source)
+        per_file = stock(source, data / "stanza")
+        full, everything = ours(place, "full", source, data / "stanza")
+        partial, some = ours(place, "targets", source, data / "stanza", targets=targets)
+        files = len(list(source.iterdir()))
+    columns = ["lemma", "pos", "period", "category", "value", "count"]
+    counts = [set(table.filter(pl.col("lemma").is_in(targets)).select(columns).rows()) for table in (everything, some)]
+    runs = [
+        ("Stock pipeline per file", per_file, per_file),
+        ("Ours", full, per_file),
+        ("Ours, 40 targets", partial, full),
+    ]
+    print_table(
+        [f"{files} files", "Seconds", "CPU seconds", "MB", "Times faster than the row above", "The same by CPU time"],
+        ([name, *run[:3], base.seconds / run.seconds, base.cpu / run.cpu] for name, run, base in runs),
+    )
+    print(f"\nOf the targets' {len(counts[0]):,} counts, {len(counts[0] ^ counts[1])} differ.")
+
+
+if __name__ == "__main__":
+    main()
