@@ -12,7 +12,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 
 class Coded(NamedTuple):
-    """A column as codes into its distinct values, in the order in which they first occur. A missing value is a value like any other."""
+    """A column as codes into its distinct values, in the order in which they first occur. Null is a value too."""
 
     codes: Ints
     values: pl.Series

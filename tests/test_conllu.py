@@ -210,5 +210,5 @@ def test_skimming_keeps_the_targets_counts_and_sentences_exact(synthetic, counte
 
 
 def test_skimming_names_the_true_line_of_an_error(counted):
-    with pytest.raises(GramprofError, match="a.conllu:209: word number 3"):
+    with pytest.raises(GramprofError, match=r"a\.conllu:209: word number 3"):
         counted(CLEAN * 20 + CLEAN.replace("2\tdog", "3\tdog"), targets=["a"], skim=True)

@@ -41,8 +41,7 @@ def test_icepahc_counts_equal_those_of_the_conllu_package(corpus, data):
 def test_swedish_novels(corpus, data):
     run(corpus, "sv-novels", data / "sv-novels")
     assert corpus.table("periods").select(pl.sum("texts", "tokens")).row(0) == (161, 6_094_345)
-    # The spelling reform of 1906 replaced hufvud.
-    scores = corpus.table("scores")
-    assert scores.filter(status="changed")["q"].max() <= 0.05
-    old_spelling = corpus.table("frequencies").filter(lemma="hufvud", pos="NOUN").drop_nulls("per_million")
-    assert old_spelling["per_million"][-2:].max() < old_spelling["per_million"].max() / 10
+    assert corpus.table("scores").filter(status="changed")["q"].max() <= 0.05
+    # The spelling reform of 1906 replaced hufvudet with huvudet.
+    forms = corpus.table("forms").filter(lemma="huvud", pos="NOUN", form="huvudet")
+    assert forms.filter(pl.col("period") > "1910")["count"].sum() > forms["count"].sum() / 2

@@ -3,7 +3,6 @@
 import json
 import shutil
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.counting.source import count_source
 from sparv_gramprof.counts import TEXT_SIZES, Counts, Part
 from sparv_gramprof.files import digest, is_intact, write_atomically
+from sparv_gramprof.parallel import cores, ordered_map
 from sparv_gramprof.tokens import Source
 from sparv_gramprof.version import __version__
 
@@ -21,7 +21,6 @@ Progress = Callable[[int, int], None]
 
 _RECORD = "record.json"
 _PREFIX = "source-"
-_MAX_WORKERS = 16
 
 
 def count_corpus(sources: Sequence[Source], plan: Plan, cache: Path, progress: Progress) -> tuple[Counts, list[str]]:
@@ -31,23 +30,21 @@ def count_corpus(sources: Sequence[Source], plan: Plan, cache: Path, progress: P
     """
     settings = digest([__version__, plan.settings])
     folders = {source.name: cache / (_PREFIX + digest([source.name, source.version, settings])) for source in sources}
-    cores = min(pl.thread_pool_size(), _MAX_WORKERS)
-    with ThreadPoolExecutor(cores) as pool:
-        records = dict(zip(folders, pool.map(_intact_record, folders.values()), strict=True))
-        unread = [source for source in sources if records[source.name] is None]
-        done, total = 0, sum(source.size for source in unread)
+    records = dict(zip(folders, ordered_map(_intact_record, folders.values()), strict=True))
+    unread = [source for source in sources if records[source.name] is None]
+    done, total = 0, sum(source.size for source in unread)
 
-        def count(source: Source) -> dict[str, Any]:
-            folder = folders[source.name]
-            shutil.rmtree(folder, ignore_errors=True)
-            record = count_source(source, plan, folder, max(round(cores * source.size / max(total, 1)), 1))
-            write_atomically(folder / _RECORD, json.dumps([record, digest(record)]).encode())
-            return record
+    def count(source: Source) -> dict[str, Any]:
+        folder = folders[source.name]
+        shutil.rmtree(folder, ignore_errors=True)
+        record = count_source(source, plan, folder, max(round(cores() * source.size / max(total, 1)), 1))
+        write_atomically(folder / _RECORD, json.dumps([record, digest(record)]).encode())
+        return record
 
-        progress(done, total)
-        for source, record in zip(unread, pool.map(count, unread), strict=True):
-            records[source.name] = record
-            progress(done := done + source.size, total)
+    progress(done, total)
+    for source, record in zip(unread, ordered_map(count, unread), strict=True):
+        records[source.name] = record
+        progress(done := done + source.size, total)
     for folder in set(cache.glob(f"{_PREFIX}*")).difference(folders.values()):
         shutil.rmtree(folder)
     counts = _assemble({name: (folders[name], record) for name, record in records.items() if record}, plan)

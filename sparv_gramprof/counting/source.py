@@ -1,8 +1,6 @@
 """Counting one source into a folder."""
 
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +11,14 @@ from sparv_gramprof.arrays import Ints
 from sparv_gramprof.counting.batch import count_batch, count_tally
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.counts import TEXT_SIZES, store
+from sparv_gramprof.parallel import ordered_map
 from sparv_gramprof.tokens import Batch, Source, Tally
 
 
 def count_source(source: Source, plan: Plan, folder: Path, workers: int) -> dict[str, Any]:
     """Count a source, with up to `workers` batches in hand while the next is read. Return a record of its files."""
-    texts, results = [], []
-    with ThreadPoolExecutor(workers) as pool:
-        running: deque[Future[tuple[pl.DataFrame, dict[str, Any]]]] = deque()
-        for batch, position in _positioned(source.read()):
-            texts.append(batch.texts)
-            if isinstance(batch, Tally) or len(position):
-                running.append(pool.submit(_count, batch, position, plan, folder))
-            if len(running) > workers:
-                results.append(running.popleft().result())
-        results += [future.result() for future in running]
+    texts: list[pl.DataFrame] = []
+    results = list(ordered_map(lambda each: _count(*each, plan, folder), _positioned(source.read(), texts), workers))
     if not results:
         return {"texts": None, "parts": [], "has_sentences": True}
     table = _texts(source, pl.concat(texts, how="diagonal"), pl.concat(sizes for sizes, _ in results))
@@ -35,15 +26,17 @@ def count_source(source: Source, plan: Plan, folder: Path, workers: int) -> dict
     return {"texts": store(table, folder).name, "parts": parts, "has_sentences": bool(results[0][1]["quotes"])}
 
 
-def _positioned(batches: Iterator[Batch | Tally]) -> Iterator[tuple[Batch | Tally, Ints]]:
-    """Add each sentence's position in its text, which may have started in an earlier batch."""
+def _positioned(batches: Iterator[Batch | Tally], texts: list[pl.DataFrame]) -> Iterator[tuple[Batch | Tally, Ints]]:
+    """Add each sentence's position in its text, which may have started in an earlier batch. Collect the texts."""
     last_text, seen = -1, 0
     for batch in batches:
         text = batch.sentences["text"].to_numpy() if isinstance(batch, Batch) else np.zeros(0, np.int64)
         position = np.arange(len(text)) - np.searchsorted(text, text) + np.where(text == last_text, seen, 0)
         if len(text):
             last_text, seen = int(text[-1]), int(position[-1]) + 1
-        yield batch, position
+        texts.append(batch.texts)
+        if len(text) or isinstance(batch, Tally):
+            yield batch, position
 
 
 def _count(batch: Batch | Tally, position: Ints, plan: Plan, folder: Path) -> tuple[pl.DataFrame, dict[str, Any]]:

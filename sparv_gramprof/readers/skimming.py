@@ -88,9 +88,9 @@ def _hits(data: bytes, pattern: str) -> Ints | None:
     if text.has_nulls():
         return None
     # polars gives the text between matches, not their places. A match reaches to the next tab or bar.
-    between = text.str.split(pattern, literal=False).explode().str.len_bytes().to_numpy()[:-1]
+    between = pl.select(pl.lit(text).str.split(pattern, literal=False).explode().str.len_bytes()).to_series()[:-1]
     hits, offset = [], 0
-    for length in between.tolist():
+    for length in between.to_list():
         hits.append(offset + length)
         offset = _FIELD_END.search(data, offset + length + 1).end()  # type: ignore[union-attr]
     return np.array(hits, np.int64)

@@ -7,6 +7,7 @@ from pathlib import Path
 from sparv_gramprof.errors import ConfigError, InputError, suggest
 from sparv_gramprof.files import digest, fingerprint
 from sparv_gramprof.options import Options
+from sparv_gramprof.options.experiments import for_reading
 from sparv_gramprof.options.formats import FORMATS, extension_of, source_files
 from sparv_gramprof.tokens import Source
 
@@ -26,6 +27,7 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
             f"{location} has no .{FORMATS[kind].extension} files, plain or compressed.",
             hint="Check the folder and the importer.",
         )
+    options = for_reading(options)
     settings = reader.settings(options)
     sources: dict[str, Source] = {}
     for path in paths:

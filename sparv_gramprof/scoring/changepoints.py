@@ -24,6 +24,11 @@ def change_points(
     vector, names = vectors.vector[cell], comparison.names()
     counts = vectors.by_period[cell][:, comparison.periods].toarray()
     totals = (vectors.sum[vector] @ vectors.by_period)[:, comparison.periods].toarray()
+    if len(names) == 2:
+        sides = ratio(counts, totals)
+        return changed.select("word", change_at=pl.lit(names[1]), category="category", value="value").with_columns(
+            share_before=sides[:, 0], share_after=sides[:, 1], main=True
+        )
     weights = totals.astype(float)
     if effects:
         weights = effective_size(weights, ratio(effects.squares[vector], totals), effects.correlation[cell, None])

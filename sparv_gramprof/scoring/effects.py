@@ -22,6 +22,7 @@ class Effects:
         split: Each vector's split.
         score: Each vector's Jensen-Shannon distance across its split, corrected for sampling.
         own_score: The same, after the word class's drift is taken out.
+        drift: For each cell, the shift in its share that the word class's drift predicts.
         correlation: For each cell, how much two tokens of one unit resemble each other.
         squares: Vectors by periods: the sum of the squared sizes of the units.
     """
@@ -29,15 +30,16 @@ class Effects:
     split: Ints
     score: Floats
     own_score: Floats
+    drift: Floats
     correlation: Floats
     squares: Floats
 
     @classmethod
     def empty(cls, vectors: Vectors, periods: int) -> Self:
         """Make room for the measurements."""
-        size = len(vectors.starts)
-        unknown = np.full(len(vectors.word), np.nan)
-        return cls(np.ones(size, np.int64), np.zeros(size), np.zeros(size), unknown, np.zeros((size, periods), "f4"))
+        scores, unknown = np.zeros((2, len(vectors.starts))), np.full((2, len(vectors.word)), np.nan)
+        split = np.ones(len(vectors.starts), np.int64)
+        return cls(split, scores[0], scores[1], unknown[0], unknown[1], np.zeros((len(split), periods), np.float32))
 
     def measure(self, slab: Slab, min_units: int) -> None:
         """Fill in the measurements of a slab."""
@@ -50,9 +52,9 @@ class Effects:
         shares, pooled = ratio(x, n), ratio(x.sum(axis=0), n.sum(axis=0))
 
         # Pearson's statistic between the units of each side exceeds its degrees of freedom as tokens cluster.
-        sum_of_squares = np.einsum(
-            "ij,ij,ij->i", slab.counts, slab.counts, ratio(1, slab.totals)[slab.vector], dtype=np.float64
-        )
+        terms = slab.counts * ratio(np.float32(1), slab.totals)[slab.vector]
+        terms *= slab.counts
+        sum_of_squares = terms.sum(axis=1, dtype=np.float64)
         pearson = ratio(sum_of_squares - (x * shares).sum(axis=0), pooled * (1 - pooled))
         freedom = np.maximum(np.count_nonzero(slab.totals, axis=1) - 2, 0)[slab.vector]
         room = np.maximum((n - crowding).sum(axis=0) - freedom, 0)
@@ -64,6 +66,7 @@ class Effects:
         chance *= 1 + np.sqrt(1.2 * np.log(choices) / np.maximum(slab.sum @ (pooled > 0) - 1, 1))
         expected = slab.by_step(slab.drifting_shares * slab.totals[slab.vector])
         expected = ratio(sides(expected, before[slab.vector]), n)
+        self.drift[slab.cells] = expected[1] - expected[0]
         own = np.maximum(shares - expected + expected.mean(axis=0), 0)
         own = ratio(own, (slab.sum @ own.T).T[:, slab.vector])
         both = sides(totals, before).min(axis=0) > 0

@@ -1,16 +1,19 @@
 """One pass over the units, which serves the effect sizes and both tests."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from sparv_gramprof.arrays import Floats
 from sparv_gramprof.options import Options
+from sparv_gramprof.parallel import ordered_map
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.effects import Effects
 from sparv_gramprof.scoring.permutation import PermutationTest
 from sparv_gramprof.scoring.residuals import Residuals
-from sparv_gramprof.scoring.slabs import slabs
+from sparv_gramprof.scoring.slabs import Slab, slabs
 from sparv_gramprof.scoring.vectors import Vectors
 
 
@@ -36,10 +39,19 @@ def measure(vectors: Vectors, comparison: Comparison, options: Options, comparis
     effects = Effects.empty(vectors, len(comparison.periods))
     tests = [PermutationTest(comparison, len(vectors.starts), options) for _ in range(2 if comparisons else 0)]
     tokens = comparison.tokens.sum(axis=1) * comparison.testable(options)
-    for slab in slabs(vectors, comparison, np.flatnonzero(comparison.scorable(options))):
+
+    def work(make_slab: Callable[[], Slab]) -> list[Residuals]:
+        slab = make_slab()
         effects.measure(slab, options.min_texts)
         word = vectors.word[vectors.starts[slab.vectors]]
-        for test, expected in zip(tests, (slab.steady_shares, slab.drifting_shares), strict=False):
-            test.add(Residuals.of(slab, expected, word, tokens[word]))
-    change, own = [Tested(test.p_values(comparisons), test.z) for test in tests] or (None, None)
+        expected = zip(tests, (slab.steady_shares, slab.drifting_shares), strict=False)
+        return [test.start(Residuals.of(slab, shares, word, tokens[word])) for test, shares in expected]
+
+    # Our threads share out all of the work. Those of BLAS would only speed up the products, and spin meanwhile.
+    with threadpool_limits(1, "blas"):
+        started = list(ordered_map(work, slabs(vectors, comparison, np.flatnonzero(comparison.scorable(options)))))
+        unsettled = [[parts[index] for parts in started] for index in range(len(tests))]
+        del started
+        tested = [Tested(test.finish(parts, comparisons), test.z) for test, parts in zip(tests, unsettled, strict=True)]
+    change, own = tested or (None, None)
     return Measured(effects, change, own)

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints, run_starts, spans
+from sparv_gramprof.arrays import Bools, Ints, run_starts, spans
 
 
 class Members:
@@ -12,16 +12,27 @@ class Members:
     def __init__(self, members: pl.DataFrame) -> None:
         key = hashed(members, "lemma", "pos")
         order = np.argsort(key, kind="stable")
-        self._key, self._word = key[order], members["word"].to_numpy().astype(np.int64)[order]
+        self._word, self._first = members["word"].to_numpy().astype(np.int64)[order], run_starts(key[order])
+        self._key = key[order][self._first]
+        self._first = np.append(self._first, len(key))
 
     def of(self, cells: pl.DataFrame) -> tuple[Ints, Ints]:
         """Return pairs of a row of `cells` and a word. A cell may belong to no word, or to several targets."""
         key = hashed(cells, "lemma", "pos")
         starts = run_starts(key)
-        first, end = (np.searchsorted(self._key, key[starts], side=side) for side in ("left", "right"))
+        place, known = _find(self._key, key[starts])
         lengths = np.diff(starts, append=len(key))
-        first, matches = np.repeat(first, lengths), np.repeat(end - first, lengths)
+        first = np.repeat(self._first[place], lengths)
+        matches = np.repeat(self._first[place + known] - self._first[place], lengths)
         return np.repeat(np.arange(len(key)), matches), self._word[spans(first, matches)]
+
+
+def _find(keys: Ints, wanted: Ints) -> tuple[Ints, Bools]:
+    """Return where each wanted key belongs among sorted ones, and whether it is there."""
+    order = np.argsort(wanted)  # Searching in order keeps to the processor's cache.
+    place = np.empty(len(wanted), np.int64)
+    place[order] = np.searchsorted(keys, wanted[order])
+    return place, keys.take(place, mode="clip") == wanted if len(keys) else place < 0
 
 
 def hashed(frame: pl.DataFrame, first: str, second: str) -> Ints:
@@ -41,9 +52,7 @@ class Numbering:
     def number(self, keys: Ints) -> Ints:
         """Return each key's number."""
         distinct, codes = np.unique(keys, return_inverse=True)
-        place = np.searchsorted(self._sorted, distinct)
-        known = place < len(self)
-        known[known] = self._sorted[place[known]] == distinct[known]
+        place, known = _find(self._sorted, distinct)
         numbers = len(self) + np.cumsum(~known) - 1
         numbers[known] = self._numbers[place[known]]
         self._sorted = np.insert(self._sorted, place[~known], distinct[~known])

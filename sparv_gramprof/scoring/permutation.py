@@ -1,9 +1,12 @@
 """An adaptive permutation test of all words at once, after Besag and Clifford."""
 
+from functools import partial
+
 import numpy as np
 
 from sparv_gramprof.arrays import Floats
 from sparv_gramprof.options import Options
+from sparv_gramprof.parallel import ordered_map
 from sparv_gramprof.scoring.arrangements import Arrangements
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.residuals import Residuals
@@ -12,7 +15,7 @@ ENOUGH = 15
 """A word is settled once this many permutations have matched it: its p is then known to about a quarter."""
 _PILOT, _FIRST_ROUND, _BATCH = 96, 96, 512
 _TIE = 1e-3
-_CELLS_PER_PART = 2000
+_CELLS_PER_PART = 600
 
 
 class PermutationTest:
@@ -26,34 +29,33 @@ class PermutationTest:
         self._options = options
         self._arrangements = Arrangements(comparison, options.seed)
         self._pilot, self._first = self._arrangements.draw(_PILOT), self._arrangements.draw(_FIRST_ROUND)
-        self._open: list[Residuals] = []
         words = len(comparison.tokens)
         self._observed = np.full(words, np.nan, np.float32)
         self._matched, self._drawn = np.zeros(words, np.int64), np.zeros(words, np.int64)
         self.z = np.full(vectors, np.nan)
 
-    def add(self, residuals: Residuals) -> None:
-        """Run the first round for some words, which settles most of them."""
+    def start(self, residuals: Residuals) -> Residuals:
+        """Run the first round for some words, which settles most of them. Return the others."""
         if not len(residuals.vectors):
-            return
+            return residuals
         residuals = residuals.standardised(self._pilot)
         z = residuals.statistics(self._arrangements.observed())
         self.z[residuals.vectors], self._observed[residuals.words] = z[:, 0], residuals.largest(z)[:, 0]
-        self._count(residuals, self._first)
-        self._open.append(residuals.only(self._matched < ENOUGH))
+        self._count(self._first, residuals)
+        return residuals.only(self._matched < ENOUGH)
 
-    def p_values(self, comparisons: int) -> Floats:
-        """Finish the test, given how many comparisons share the error rate. NaN for words that were not tested."""
+    def finish(self, unsettled: list[Residuals], comparisons: int) -> Floats:
+        """Use up what `start` returned, given how many comparisons share the error rate. Return p, or NaN."""
         tests = comparisons * int(np.count_nonzero(self._drawn))
         drawn = _FIRST_ROUND
-        while (still_open := self._regroup()) and not self._resolved(still_open, drawn, tests):
+        while (still_open := self._regroup(unsettled)) and not self._resolved(still_open, drawn, tests):
             goal = min(2 * drawn, self._options.max_permutations)
             while drawn < goal:
                 arrangements = self._arrangements.draw(min(_BATCH, goal - drawn))
                 drawn += arrangements.shape[2]
-                for part in self._open:
-                    self._count(part, arrangements)
-        self._open = []
+                spread = ordered_map if len(unsettled) > 1 else map
+                list(spread(partial(self._count, arrangements), unsettled))
+        unsettled.clear()
         p = np.maximum((self._matched + 1) / (self._drawn + 1), self._arrangements.smallest_p)
         return np.where(self._drawn > 0, p, np.nan)
 
@@ -63,23 +65,24 @@ class PermutationTest:
         cheap = still_open * drawn < 300_000 and drawn < 10_000
         return drawn >= self._options.max_permutations or (not cheap and floor <= (0.1 if drawn < 20_000 else 0.5))
 
-    def _count(self, residuals: Residuals, arrangements: Floats) -> None:
+    def _count(self, arrangements: Floats, residuals: Residuals) -> None:
         words = residuals.words
         largest = residuals.largest(residuals.statistics(arrangements))
         self._matched[words] += np.count_nonzero(largest >= self._observed[words, None] - _TIE, axis=1)
         self._drawn[words] += arrangements.shape[2]
 
-    def _regroup(self) -> int:
+    def _regroup(self, unsettled: list[Residuals]) -> int:
         """Drop the settled words, pack the rest into parts of an efficient size, and return their number."""
-        is_open, parts, self._open = self._matched < ENOUGH, self._open[::-1], []
+        is_open, parts = self._matched < ENOUGH, unsettled[::-1]
+        unsettled.clear()
         group: list[Residuals] = []
         while parts:
             if len((part := parts.pop().only(is_open)).vectors):
                 group.append(part)
-            if group and (not parts or sum(len(part.cells) for part in group) >= _CELLS_PER_PART // 2):
-                self._open.append(Residuals.joined(group) if len(group) > 1 else group[0])
+            if group and (not parts or sum(len(part.cells) for part in group) >= _CELLS_PER_PART):
+                unsettled.append(Residuals.joined(group) if len(group) > 1 else group[0])
                 group = []
-        return sum(len(part.words) for part in self._open)
+        return sum(len(part.words) for part in unsettled)
 
 
 def q_values(p: Floats) -> Floats:

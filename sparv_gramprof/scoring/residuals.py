@@ -9,7 +9,7 @@ from sparv_gramprof.arrays import Bools, Floats, Ints, run_starts
 from sparv_gramprof.scoring.matrices import grouping
 from sparv_gramprof.scoring.slabs import RARE, Slab
 
-_FEWEST_TOKENS = 3
+_FEWEST_TOKENS, _SMALLEST_WEIGHT = 3, 2
 _SMALLEST_CARRY = 0.1
 
 
@@ -47,9 +47,11 @@ class Residuals:
             word: Each vector's word.
             tokens: The tokens of each vector's word, or 0 if it is not to be tested.
         """
-        kept = slab.counts.sum(axis=1) >= _FEWEST_TOKENS
+        kept = (slab.counts.sum(axis=1) >= _FEWEST_TOKENS) & (slab.weighted.sum(axis=1) >= _SMALLEST_WEIGHT)
         tested = (slab.sum @ kept >= 2) & (tokens > 0) & (slab.totals.sum(axis=1) >= _SMALLEST_CARRY * tokens)
         kept &= tested[slab.vector]
+        # Of two values, one mirrors the other.
+        kept[run_starts(slab.vector)[np.bincount(slab.vector) == 2]] = False
         weighted, of_cell = slab.weighted[kept], slab.vector[kept]
         cells = weighted - slab.weighted_totals[of_cell] * expected[kept]
         cells /= np.sqrt(weighted.sum(axis=1, keepdims=True) + np.float32(RARE))

@@ -8,11 +8,12 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from sparv_gramprof.arrays import Ints, encode
-from sparv_gramprof.counts import BLOCKS, FEATS, WORD, Counts, Entries
+from sparv_gramprof.counts import BLOCKS, FEATS, FILLER, WORD, Counts, Entries
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.design import Design, make_design
 from sparv_gramprof.scoring.matrices import Accumulator, grouping, relabelled, summing
 from sparv_gramprof.scoring.numbering import Labels, Members, Numbering
+from sparv_gramprof.scoring.sieve import Sieve, in_family
 from sparv_gramprof.scoring.spread import Spread
 from sparv_gramprof.scoring.vocabulary import Vocabulary, make_vocabulary
 
@@ -84,14 +85,18 @@ def tabulate(counts: Counts, options: Options) -> Table:
     spread = Spread(period, words, len(design.placing.labels))
     rows, labels, total = Numbering(), Labels(), Accumulator(len(design.period))
     members = Members(vocabulary.members)
+    fewest = options.min_count if options.targets is None else 1
+    sieve = Sieve(counts, members, words, period >= 0, fewest) if FILLER in counts.settings["families"] else None
     for entries in counts.scan():
         cell, word = members.of(entries.cells)
+        if sieve:
+            entries, cell, word = sieve.sift(entries, cell, word)
         is_form, is_bundle = ((entries.cells["category"] == name).to_numpy() for name in (WORD, FEATS))
         by_text = relabelled(
             entries.count, np.where(period[entries.text] < 0, -1, entries.text), entries.offsets, len(period)
         )
         spread.add(summing(word[is_bundle[cell]], cell[is_bundle[cell]], (words, len(is_form))) @ by_text)
-        scored = np.flatnonzero(~is_form)
+        scored = np.flatnonzero(~is_form & ~in_family(entries, FILLER) if sieve else ~is_form)
         word = np.concatenate([word, words + class_numbers(entries.cells["pos"], vocabulary.classes)[scored]])
         cell = np.concatenate([cell, scored])
         row = rows.number((word << 32 | labels.number(entries.cells)[cell]).astype(np.uint64))
