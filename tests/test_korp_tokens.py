@@ -171,7 +171,6 @@ def test_queries_use_the_exported_names():
     exported = ["<token>:saldo.baseform2 as baseform", "<token:msd>", "<token>:stanza.pos", "<text>:stanza.deprel"]
     names = korp_names(used, exported, Naming(swedish=True), linked=False)
     assert {role: name for role, name in names.items() if name} == {
-        "form": "word",
         "lemma": "baseform",
         "msd": "msd",
         "text": "doc",
@@ -180,23 +179,27 @@ def test_queries_use_the_exported_names():
 
 
 def test_tokens_that_sparv_imported_get_their_results(corpus):
-    def text(year, *words):
+    def text(*words):
         tokens = " ".join(f'<w lemma="|{lemma}|" ufeats="|Number={number}|">{lemma}</w>' for lemma, number in words)
-        return f'<text year="{year}"><s>{tokens}</s> <w lemma="|">!</w></text>'
+        return f'<text><s>{tokens}</s> <w lemma="|">!</w></text>'
 
-    corpus.write("source/a.xml", f"<all>{text(1850, ('a', 'Sing'), ('b', 'Sing'))}{text(1950, ('a', 'Plur'))}</all>")
-    corpus.write("source/b.xml", text(1950, ("b", "Sing")))
+    corpus.write("source/1850.xml", f"<all>{text(('a', 'Sing'), ('b', 'Sing'))}{text(('a', 'Sing'))}</all>")
+    corpus.write("source/1950.xml", text(("a", "Plur"), ("b", "Sing")))
+    annotations = [OURS[0], "<text>:sparv_gramprof.year as when"]
     sections = {
         "import": {"importer": "xml_import:parse", "text_annotation": "text"},
         "xml_import": {"elements": ["w", "s"]},
         "classes": {"token": "w", "sentence": "s"},
-        "export": {"default": ["xml_export:pretty", "sparv_gramprof:scores"], "annotations": OURS[:1]},
+        "export": {"default": ["xml_export:pretty", "sparv_gramprof:scores"], "annotations": annotations},
     }
-    corpus.configure(sections=sections, method="paper", combine="morphology", targets=["a", "b"])
+    corpus.configure(
+        sections=sections, method="paper", combine="morphology", targets=["a", "b"], path_pattern=r"(?P<year>\d+)\.xml"
+    )
     corpus.sparv()
-    xml = ElementTree.parse(corpus.folder / "export/xml_export.pretty/a_export.xml")
+    xml = ElementTree.parse(corpus.folder / "export/xml_export.pretty/1850_export.xml")
     assert [word.get("score") for word in xml.iter("w")] == ["1.0", "0.0", None, "1.0", None]
-    assert 'ufeats contains "Number=' in corpus.table("queries")["cqp"][0]
+    assert [each.get("when") for each in xml.iter("text")] == ["1850", "1850"]
+    assert corpus.table("queries")["cqp"][1].endswith('ufeats contains "Number=Plur" & _.text_when = "1950"]')
 
 
 @pytest.mark.parametrize("korp", [{"url": "javascript:alert(1)"}, {"attributes": {"lemma": 'x="y"'}}])

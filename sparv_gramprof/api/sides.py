@@ -41,7 +41,7 @@ class Sides:
                 cqp, holds = self._has(name, values, left)
                 alternatives.append(cqp)
                 matched, left = matched | holds, left & values.is_null()
-        tests = [alternatives[0] if len(alternatives) == 1 else f"({' | '.join(alternatives)})"]
+        tests = [f"({' | '.join(alternatives)})" if len(alternatives) > 1 and all(alternatives) else min(alternatives)]
         ends = [f"{name[:-4]}to" for name in axes if name.endswith("datefrom")]
         for name in [*map(str, self._options.where or ()), *ends]:
             values = self._attributes.find(name)
@@ -49,12 +49,14 @@ class Sides:
                 cqp, holds = self._has(name, values, inside)
                 tests.append(cqp)
                 matched &= holds
-        return Condition(" & ".join(tests), not (matched & ~inside).any())
+        return Condition(" & ".join(filter(None, tests)), not (matched & ~inside).any())
 
     def _has(self, name: str, values: pl.Series, inside: pl.Series) -> tuple[str, pl.Series]:
+        names = self._options.korp.attributes or {}
+        if names.get(name, name) is None:
+            return "", inside | True
         wanted = values.filter(inside).drop_nulls().unique()
         holds = values.is_in(wanted.implode()).fill_null(False)
-        names = self._options.korp.attributes or {}
         element, _, attribute = name.rpartition(":")
         element = element.strip("<>") if element.strip("<>") not in ("", "text") else names.get("text") or "text"
         in_korp = names.get(name) or f"{element}_{attribute.rpartition('.')[2]}"

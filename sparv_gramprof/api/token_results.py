@@ -18,7 +18,8 @@ _NEEDED = ["lemma", "pos", "target", *_RESULTS]
 def read_scores(path: str) -> pl.DataFrame:
     """Read the `scores.tsv` that `korp.scores` names."""
     try:
-        return pl.read_csv(Path(path).expanduser().read_bytes(), separator="\t", columns=_NEEDED, infer_schema=False)
+        scores = pl.read_csv(Path(path).expanduser().read_bytes(), separator="\t", columns=_NEEDED, infer_schema=False)
+        return scores.drop_nulls("lemma").cast({"score": pl.Float64})
     except (OSError, pl.exceptions.PolarsError):
         raise InputError(
             f"sparv_gramprof.korp.scores: {path} is missing, or is not a scores.tsv as it was exported.",
@@ -31,7 +32,7 @@ class TokenResults:
 
     def __init__(self, scores: pl.DataFrame, options: Options) -> None:
         self._lexicon, self._excluded = Lexicon.of(options), options.exclude_pos
-        self._results = scores.select(pl.col("score").cast(pl.Float64).round(3).cast(pl.String), *_RESULTS[1:])
+        self._results = scores.select(pl.col("score").round(3).cast(pl.String), *_RESULTS[1:])
         words = scores.select("lemma", "pos", row=pl.int_range(pl.len(), dtype=pl.UInt32))
         has_targets = scores["target"].is_not_null().any()
         if has_targets:

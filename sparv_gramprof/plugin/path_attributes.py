@@ -1,0 +1,38 @@
+"""The annotator that gives texts the attributes of `path_pattern`, for corpora that other modules import."""
+
+import re
+
+from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, Marker, OutputAllSourceFiles, annotator
+
+from sparv_gramprof.plugin.annotations import Needed
+from sparv_gramprof.plugin.host import NAME, SETUP, Setup
+from sparv_gramprof.plugin.messages import plain_errors
+from sparv_gramprof.plugin.state import STATE
+
+_PATTERN = SETUP.settings.get("path_pattern") if isinstance(SETUP.settings, dict) else None
+GROUPS = () if SETUP.format else tuple(re.findall(r"\(\?P<(\w+)>", str(_PATTERN)))
+"""The attributes that Sparv's exports lack without this annotator. Our own importers write them."""
+
+
+@annotator("Text attributes from the named groups of path_pattern")
+def path_attributes(
+    outputs: list[OutputAllSourceFiles] = [
+        OutputAllSourceFiles(f"<text>:{NAME}.{name}", description="From the file's path") for name in GROUPS or ["date"]
+    ],
+    text: AnnotationAllSourceFiles = AnnotationAllSourceFiles("<text>"),
+    files: AllSourceFilenames = AllSourceFilenames(),
+    imported: list[AnnotationAllSourceFiles] = Needed(from_modules=False) if GROUPS else [],
+    state: Marker = STATE,
+    setup: Setup = SETUP,
+) -> None:
+    """Write each group's value on every text of each file."""
+    import polars as pl
+
+    from sparv_gramprof.scoring.attributes import Attributes
+
+    paths = [f"{file}.{imported[0].route.extension}" if imported else file for file in files]
+    with plain_errors():
+        found = Attributes(pl.DataFrame({"source": paths, "name": paths}), setup.options().path_pattern)
+        for output in outputs:
+            for file, value in zip(files, found.get(output.name.rpartition(".")[2], "path_pattern"), strict=True):
+                output(file).write([value] * text(file).get_size())
