@@ -7,7 +7,7 @@ demo: .venv/ready
 	$(BIN)/gramprof demo
 
 test: .venv/ready
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
 
 lint: .venv/ready
 	$(BIN)/ruff check .

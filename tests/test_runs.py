@@ -156,3 +156,12 @@ def test_counts_open_whole_or_not_at_all(synthetic_counts, tmp_path):
 def test_loading_the_plugin_imports_nothing_heavy():
     script = "import sys, sparv_gramprof.plugin; print({'numpy', 'polars', 'scipy', 'stanza'} & sys.modules.keys())"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_forbidding_sentences_also_removes_earlier_exports_that_quote_them(small):
+    small.configure(periods="century", targets=["lass"])
+    small.sparv()
+    small.configure(periods="century", targets=["lass"], sentences=False)
+    small.sparv("run", "sparv_gramprof:scores")
+    assert {"examples.tsv", "report.html", "scores.xlsx"}.isdisjoint(small.exports())
+    assert "scores.tsv" in small.exports()

@@ -17,11 +17,11 @@ from sparv_gramprof.api.scoring import score_with
 from sparv_gramprof.changes import Changes
 from sparv_gramprof.counting.cache import Progress
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.files import walk
+from sparv_gramprof.files import walk, write_atomically
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.scorer import Scorer
 from sparv_gramprof.tokens import Source
-from sparv_gramprof.writers.publishing import published, publishing
+from sparv_gramprof.writers.publishing import published, publishing, withdraw
 from sparv_gramprof.writers.tables import write_tables
 
 
@@ -61,6 +61,7 @@ def export(
         with FileLock(cache / "lock"):
             own, read = count_sources(sources, options, cache, progress) if sources else (None, [])
             counts = with_included(own, options, corpus["id"])
+            _withdraw_quotes(folder, groups, options)
             changes = None
             if {"scores", "report"}.intersection(groups):
                 scorer = Scorer(counts)
@@ -84,3 +85,14 @@ def export(
         ) from None
     files = [path for group in groups for path in published(folder, group)]
     return Exported([*files, *(walk(folder / "counts") if "counts" in groups else ())], read, changes)
+
+
+def _withdraw_quotes(folder: Path, groups: Collection[str], options: Options) -> None:
+    """Once sentences may not be quoted, remove earlier exports that quote them."""
+    for group in ("scores", "report"):
+        mark = folder / f".{group}.quotes"
+        if options.sentences and group in groups:
+            write_atomically(mark, b"")
+        elif not options.sentences and mark.exists():
+            withdraw(folder, group)
+            mark.unlink()

@@ -41,6 +41,7 @@ def judge(words: pl.DataFrame, options: Options) -> pl.DataFrame:
         "value",
         "cell",
         "own_category",
+        "class_shift",
         r"^(share|count|total|shift|own)_(before|after|low|high|score|p|q)$",
     ]
     words = words.with_columns(
@@ -52,7 +53,8 @@ def judge(words: pl.DataFrame, options: Options) -> pl.DataFrame:
     )
     if options.labels != "test":
         return words
-    drift = (status == "changed") & ((pl.col("own_score") <= pl.col("score") / 2) | (pl.col("own_p").fill_nan(0) > 0.1))
+    explained = pl.col("class_shift").fill_nan(0) / (pl.col("share_after") - pl.col("share_before"))
+    drift = (status == "changed") & (explained >= 0.5)
     is_own = (pl.col("own_q") <= options.alpha) & reason.is_null()
     return words.with_columns(
         *(pl.when(absent).then(f"absence_{name}").otherwise(name).alias(name) for name in "pq"),

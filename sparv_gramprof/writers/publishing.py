@@ -38,6 +38,12 @@ def publishing(folder: Path, group: str, keep: bool = True) -> Iterator[Path]:
         shutil.rmtree(staging, ignore_errors=True)
 
 
+def withdraw(folder: Path, group: str) -> None:
+    """Remove the files that a group wrote last."""
+    with publishing(folder, group):
+        pass
+
+
 def published(folder: Path, group: str) -> list[Path]:
     """Return the files that a group wrote last."""
     return [folder / name for name in _listed(folder / f".{group}.files")]
