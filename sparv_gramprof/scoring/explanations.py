@@ -53,6 +53,7 @@ def explain(vectors: Vectors, found: Contrast, effects: Effects | None) -> pl.Da
         total_after=totals[1],
         shift_low=low,
         shift_high=high,
+        class_shift=effects.drift[cell] if effects else np.nan,
     )
 
 
