@@ -9,10 +9,7 @@ from benchmarks.harness import ICEPAHC_PATTERN, NOVELS_PATTERN, Bench, bench, da
 
 PAPER = {"filter": [0, 1, 2, 5, 10], "distance": ["cosine", "jsd"], "morphology": ["bundles", "categories"]}
 """Twenty variants of the paper's method."""
-SAME_TEST = {
-    "distance": ["corrected", "cosine", "jsd", "divergence"],
-    "filter": [0, 1, 2, 5, 10],
-}
+SAME_TEST = {"filter": [0, 1, 2, 5, 10], "distance": ["cosine", "jsd"], "combine": ["average", "max"]}
 """Twenty variants of the calibrated method that share one permutation test."""
 OWN_TESTS = {"seed": list(range(1, 21))}
 """Twenty that share nothing but the counts."""
