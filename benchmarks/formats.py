@@ -1,4 +1,4 @@
-"""The same novels as CoNLL-U, VRT and XML, plain and compressed, from sources to scores through `sparv run`."""
+"""The same novels as CoNLL-U, VRT and XML, plain and compressed, from sources to counts through `sparv run`."""
 
 import argparse
 import bz2
@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
-import polars as pl
-
 from benchmarks.harness import NOVELS_PATTERN, Bench, bench, data_folder, print_table
+from sparv_gramprof import Counts
 
 COLUMNS = ["word", "baseform", "lemgram", "upos", "msd", "ufeats", "ref", "dephead_ref", "deprel"]
 PACKERS = {
@@ -72,8 +71,8 @@ def rows(place: Bench, arguments: argparse.Namespace) -> Iterator[list[Any]]:
 
     def row(label: str, source: str, importer: str, *command: str) -> list[Any]:
         corpus = place.corpus("corpus", place.folder / source, importer, periods=["1800-1899", "1900-1940"])
-        timing = place.sparv(corpus, "run", "sparv_gramprof:scores", *command)
-        tokens = pl.read_csv(corpus / "export/sparv_gramprof/periods.tsv", separator="\t")["tokens"].sum()
+        timing = place.sparv(corpus, "run", f"sparv_gramprof:{'all' if arguments.all else 'counts'}", *command)
+        tokens = Counts.load(corpus / "export/sparv_gramprof/counts").texts["tokens"].sum()
         size = sum(path.stat().st_size for path in (place.folder / source).iterdir()) / 2**20
         return [label, f"{tokens:,}", size, timing.seconds, timing.cpu, round(timing.megabytes)]
 
@@ -98,6 +97,7 @@ def main() -> None:
     """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tokens", type=int, default=2_000_000)
+    parser.add_argument("--all", action="store_true", help="also score and write the report, in every row")
     parser.add_argument("--plain", action="store_true", help="leave out the compressed files")
     parser.add_argument("--sparv", action="store_true", help="also time Sparv's xml_import, on all cores (minutes)")
     arguments = parser.parse_args()
