@@ -94,6 +94,13 @@ def test_suc_tags_and_dateformat_are_never_stale(corpus):
     assert numbers() == [("1893-01", "Sing"), ("1893-03", "Plur")]
     assert (corpus.folder / "sparv-workdir/a/@text").stat().st_mtime_ns == imported
 
+    # A setting of the importer asks for a new import, unless it is taken back in time.
+    config = (corpus.folder / "config.yaml").read_text()
+    corpus.write("config.yaml", config.replace("xml_import:\n", "xml_import:\n  skip: ['note:@contents']\n"))
+    assert "2 xml_import:parse" in corpus.sparv("run", "--dry-run", "sparv_gramprof:scores")
+    corpus.write("config.yaml", config)
+    assert "xml_import:parse" not in corpus.sparv("run", "--dry-run", "sparv_gramprof:scores")
+
 
 def test_raw_text_starts_no_parser_and_says_how_to_get_one(corpus):
     corpus.write("source/1850.txt", "Hunden skäller.")

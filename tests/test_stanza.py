@@ -1,5 +1,11 @@
 """Raw text through real Stanza, with small models."""
 
+import hashlib
+import json
+import shutil
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -50,19 +56,19 @@ def test_the_parse_is_that_of_a_stock_pipeline(tmp_path, data, speech):
 
 
 def test_targets_lose_nothing_and_a_second_run_needs_no_model(tmp_path, data, speech, monkeypatch):
-    whole, partial = (parser(tmp_path / name, data / "stanza") for name in ("whole", "partial"))
+    whole, part = (parser(tmp_path / name, data / "stanza") for name in ("whole", "partial"))
     (full,) = parse(whole, raw(speech))
     targets = ["state", "have", "provide"]
-    (some,) = parse(partial, raw(speech), targets)
+    (some,) = parse(part, raw(speech), targets)
     found = [batch.tokens.filter(pl.col("lemma").is_in(targets)) for batch in (full, some)]
     assert found[0].equals(found[1]) and {"has", "had"} <= set(found[0]["form"])
     assert len(some.tokens) + some.sentences["skipped"].sum() == len(full.tokens) > len(some.tokens)
     assert some.sentences["weight"].sum() == len(full.sentences)
     assert parse(whole, raw(speech), targets)[0].tokens.equals(some.tokens)
-    assert parse(partial, raw(speech))[0].tokens.equals(full.tokens)
+    assert parse(part, raw(speech))[0].tokens.equals(full.tokens)
 
     monkeypatch.delattr(stanza_tasks, "processors")
-    assert parse(partial, raw(speech), ["citizen"])[0].tokens["lemma"].is_in(["citizen"]).any()
+    assert parse(part, raw(speech), ["citizen"])[0].tokens["lemma"].is_in(["citizen"]).any()
 
 
 def test_possible_lemmas_are_those_of_the_lemmatiser_under_every_tag(tmp_path, data, speech):
@@ -77,6 +83,12 @@ def test_a_damaged_piece_is_parsed_again(tmp_path, data):
     (before,) = parse(ours, raw("The dogs bark."))
     next(ours.folder.glob("*.words")).write_bytes(b"PAR1")
     assert parse(ours, raw("The dogs bark."))[0].tokens.equals(before.tokens)
+
+
+def test_invisible_characters_make_no_difference(tmp_path, data):
+    ours = parser(tmp_path, data / "stanza")
+    (clean,), (saved,) = (parse(ours, raw(text)) for text in ("The people speak.", "\ufeffThe peo\xadple speak.\n"))
+    assert saved.tokens.equals(clean.tokens)
 
 
 def test_long_sentences_and_texts_are_split_and_keep_their_places(tmp_path, data, monkeypatch):
@@ -136,3 +148,31 @@ def test_the_sotu_config_gives_scores_and_other_exporters_a_whole_parse(corpus, 
     assert all(token.get("deprel") and token.get("pos") for token in tokens)
     assert corpus.table("periods")["tokens"].sum() == len(tokens)
     assert corpus.table("scores")["tokens"].sum() == sum(token.get("lemma") == "people" for token in tokens) > 0
+
+
+@pytest.fixture
+def hub(tmp_path, data):
+    """A local server in the place of Stanza's hub, with the small English models."""
+    folder = tmp_path / "hub"
+    shutil.copytree(data / "stanza/en", folder / "en")
+    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
+    url = f"http://127.0.0.1:{server.server_port}"
+    resources = json.loads((data / "stanza/resources.json").read_bytes()) | {"url": url + "/{lang}/{filename}"}
+    for path in folder.glob("en/*/*.pt"):
+        resources["en"][path.parent.name][path.stem]["md5"] = hashlib.md5(path.read_bytes()).hexdigest()
+    (folder / "resources_1.10.0.json").write_text(json.dumps(resources))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield {"STANZA_RESOURCES_URL": url, "STANZA_RESOURCES_DIR": str(tmp_path / "models"), "no_proxy": "127.0.0.1"}
+    server.shutdown()
+    server.server_close()
+
+
+def test_models_come_from_the_hub_and_xml_texts_keep_their_dates(corpus, hub):
+    corpus.environment = corpus.environment | hub
+    texts = '<text date="1850"><p>I like the dogs</p></text><text date="1950">I like the <b>dog</b></text>'
+    corpus.write("source/letters.xml", f"<corpus><note>No dog here.</note>{texts}</corpus>")
+    corpus.configure("xml_import:parse", sections={"classes": {"token": "sparv_gramprof.token"}}, periods="century")
+    assert "%|" not in corpus.sparv("run", "sparv_gramprof:scores")
+    found = corpus.table("profiles").filter(lemma="dog", category="Number", count=1)
+    assert found.select("period", "value").rows() == [("1800-1899", "Plur"), ("1900-1999", "Sing")]
+    assert corpus.table("periods")["tokens"].to_list() == [4, 4]

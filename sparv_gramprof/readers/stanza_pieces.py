@@ -13,6 +13,7 @@ from sparv_gramprof.readers.standoff import Standoff, short, within
 PIECE_CHARACTERS = 200_000
 PARAGRAPH_BREAK = "\n\n"
 _BLOCKS = {"p", "paragraph", "sentence", "s", "head", "heading", "title", "u", "item", "li", "cell", "note", "div"}
+_VISIBLE = re.compile(r"[^\s\ufeff]")  # Sparv's importers keep a byte-order mark.
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*\n", r"(?<=\w{4}[.!?])\s|[。！？]", r"\s")]
 """Where a text may be cut, best first."""
 
@@ -39,7 +40,8 @@ def pieces(file: Standoff, text_element: str | None, dividing: set[str]) -> Iter
     held: list[tuple[int, int]] = []
     size = 0
     for block, inside in zip(pairwise(edges.tolist()), within(extents, edges) >= 0, strict=False):
-        for start, end in _bounded(text, *block) if inside and not text[slice(*block)].isspace() else ():
+        visible = _VISIBLE.search(text, *block) if inside else None
+        for start, end in _bounded(text, visible.start(), block[1]) if visible else ():
             if size + end - start > PIECE_CHARACTERS:
                 yield _piece(text, held)
                 held, size = [], 0

@@ -41,6 +41,7 @@ def tokenise(models: Models, text: str, path: Path) -> None:
     sentences = (part for sentence in document.sentences for part in _split(list(_words(sentence)), limit))
     rows = [(number, ref, *word) for number, words in enumerate(sentences) for ref, word in enumerate(words, 1)]
     words = pl.DataFrame(rows, _PLACED, orient="row")
+    words = words.with_columns(pl.col("form").str.replace_all(r"(.)\xad", "${1}"))  # Soft hyphens.
     # The middle sentence of each run stands for the run where only some sentences are parsed.
     sentence = pl.col("sentence")
     run = (sentence.max() + 1 - sentence // SAMPLE * SAMPLE).clip(upper_bound=SAMPLE)
