@@ -22,6 +22,8 @@ NO_SOURCES = _has_no_sources()
 if NO_SOURCES:
     sparv_config.set_value("import.importer", f"{NAME}:included")
     sparv_config.set_value("import.source_dir", str(Path(__file__).with_name("no_sources")))
+    if sparv_config.get("export.default") == ["xml_export:pretty"]:  # Sparv's own default, which needs text.
+        sparv_config.set_value("export.default", [f"{NAME}:all"])
 
 
 @importer("Stands in for an importer in a corpus that only includes others", file_extension="included")
