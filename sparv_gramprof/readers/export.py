@@ -11,9 +11,10 @@ from sparv_gramprof.changes import SCHEMAS
 from sparv_gramprof.errors import InputError
 
 _AGAIN = "Export again with `sparv run sparv_gramprof:all`."
-# Tables whose columns are not declared in SCHEMAS. Their types are inferred, except for the columns of text.
+# Tables whose columns are not declared in SCHEMAS. Their types are inferred, except where that could go wrong.
 _FURTHER = ("evaluation", "importance", "regression", "unscored", "experiments", "queries")
-_TEXT = {"experiment", "periods", "category", "word", "gold", "lemma", "pos", "cqp", "url"}
+_TEXT = ("experiment", "periods", "category", "word", "gold", "lemma", "pos", "side", "cqp", "url")
+_TYPES: dict[str, pl.DataType] = {**dict.fromkeys(_TEXT, pl.String()), "hits": pl.Int64()}
 
 
 def export_folder(path: Path) -> Path:
@@ -47,7 +48,7 @@ def read_table(folder: Path, name: str, lemma: str | None = None) -> pl.DataFram
     try:
         with path.open(encoding="utf-8") as file:
             header = file.readline().rstrip("\n").split("\t")
-        schema = SCHEMAS.get(name) or dict.fromkeys(_TEXT.intersection(header), pl.String())
+        schema = SCHEMAS.get(name) or {column: _TYPES[column] for column in header if column in _TYPES}
         if missing := [column for column in schema if column not in header]:
             raise ValueError(f"it has no column {missing[0]}.")
         narrow = lemma is not None and header[0] == "lemma"

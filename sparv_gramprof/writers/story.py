@@ -116,7 +116,8 @@ def _test(row: Row, run: Row) -> Iterator[str]:
     if row["status"] == "too_rare":
         return
     if row["q"] is not None:
-        test = f"q = {row['q']:.2g} when {units(run['unit'])} are shuffled between periods"
+        q = f"q = {row['q']:.2g}" if row["q"] >= 0.0001 else "q < 0.0001"
+        test = f"{q} when {units(run['unit'])} are shuffled between periods"
         if row["status"] == "no_evidence":
             yield f"Chance could give this much ({test}), which does not show that the word was stable."
         else:
@@ -129,6 +130,8 @@ def _origin(row: Row) -> Iterator[str]:
     if row["word_class"] is None or row["own_q"] is None:
         return
     others = members(row["word_class"])
+    if row["status"] == "changed" and row["class_shift"] is not None:
+        yield f"Had it followed other {others}, the shift would be {_points(row['class_shift'])} points."
     if row["origin"] == "own" and row["status"] == "changed":
         yield f"The change is the word's own: it goes beyond the drift of {others} in general."
     elif row["origin"] == "own":
