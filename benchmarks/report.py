@@ -38,7 +38,7 @@ def measure(work: Bench, corpus: Path, lemma: str) -> dict[str, str]:
     figures = {
         "A cold `sparv run`, s": f"{run.seconds:.1f}",
         "Of that, the report and the workbook, s": f"{float(timed([sys.executable, '-c', _WRITE], corpus).output):.2f}",
-        **{f"`{name}`, MB": f"{(export / name).stat().st_size / 1e6:.1f}" for name in ("report.html", "scores.xlsx")},
+        **{f"`{name}`, MB": f"{(export / name).stat().st_size / 1e6:.2f}" for name in ("report.html", "scores.xlsx")},
         **dict(in_browser(export / "report.html", lemma)),
         "`gramprof show`, s": python("-c", show, "show", lemma),
         "`gramprof show` of a misspelt word, s": python("-c", show, "show", f"{lemma}q"),

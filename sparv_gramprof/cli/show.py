@@ -66,10 +66,10 @@ def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
             quotes.append(quote + _text(f"  ({line['text']})", "dim"))
         yield Text("\n").join(quotes)
     for query in rows_about(changes["queries"], word).to_dicts() if "queries" in changes.tables else ():
-        # Unwrapped, so that it can be copied.
-        line = _text(f"Query ({query['side']}): {query['cqp']} {query['url'] or ''}", "dim")
-        line.no_wrap, line.overflow = True, "ignore"
-        yield line
+        # A query has to be copied whole.
+        unwrapped = _text(f"Query ({query['side']}): {query['cqp']} {query['url'] or ''}", "dim")
+        unwrapped.no_wrap, unwrapped.overflow = True, "ignore"
+        yield unwrapped
 
 
 def _trend(changes: Changes, word: Row) -> Table:
