@@ -1,4 +1,4 @@
-"""Our Stanza route against a stock pipeline that is started for each file, and with targets against without.
+"""Our Stanza route against a stock pipeline that is started for each file, and parsing for targets against parsing all.
 
 Usage: python -m benchmarks.stanza [N], which takes every Nth State of the Union address (default 16).
 """
@@ -38,15 +38,14 @@ def stock(source: Path, models: Path) -> Timing:
     return timed(command, source, os.environ | {"OMP_NUM_THREADS": "1"})
 
 
-def ours(place: Bench, name: str, source: Path, models: Path, **options: object) -> tuple[Timing, pl.DataFrame]:
+def ours(
+    place: Bench, only_targets: bool, source: Path, models: Path, targets: list[str]
+) -> tuple[Timing, pl.DataFrame]:
     """Go from raw text to scores. Return the time and the profiles."""
     sections = {"metadata": {"id": "sotu", "language": "eng"}, "classes": {"token": "sparv_gramprof.token"}}
-    options |= {
-        "path_pattern": r"(?P<date>\d{4})",
-        "periods": ["1790-1913", "1914-2021"],
-        "stanza": {"dir": str(models)},
-    }
-    corpus = place.corpus(name, source, "text_import:parse", sections, **options)
+    stanza = {"dir": str(models), "only_targets": only_targets}
+    options = {"path_pattern": r"(?P<date>\d{4})", "periods": ["1790-1913", "1914-2021"], "targets": targets}
+    corpus = place.corpus("sotu", source, "text_import:parse", sections, stanza=stanza, **options)
     timing = place.sparv(corpus, "run", "sparv_gramprof:scores", "-j", str(CORES))
     return timing, pl.read_csv(corpus / "export/sparv_gramprof/profiles.tsv", separator="\t", infer_schema=False)
 
@@ -60,14 +59,14 @@ def main() -> None:
         for path in sorted((data / "sotu").iterdir())[::step]:
             shutil.copy(path, source)
         per_file = stock(source, data / "stanza")
-        full, everything = ours(place, "full", source, data / "stanza")
-        partial, some = ours(place, "targets", source, data / "stanza", targets=targets)
+        full, everything = ours(place, False, source, data / "stanza", targets)
+        partial, some = ours(place, True, source, data / "stanza", targets)
         files = len(list(source.iterdir()))
     columns = ["lemma", "pos", "period", "category", "value", "count"]
-    counts = [set(table.filter(pl.col("lemma").is_in(targets)).select(columns).rows()) for table in (everything, some)]
+    counts = [set(table.select(columns).rows()) for table in (everything, some)]
     runs = [
         ("Stock pipeline per file", per_file, per_file),
-        ("Ours", full, per_file),
+        ("Ours, every sentence", full, per_file),
         ("Ours, 40 targets", partial, full),
     ]
     print_table(
