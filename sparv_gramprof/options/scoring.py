@@ -11,7 +11,6 @@ METHODS: dict[str, dict[str, Any]] = {
         "families": ("morphology", "syntax"),
         "pool_pos": True,
         "min_count": 1,
-        "filter": 5,
         "distance": "cosine",
         "combine": "max",
         "labels": "change_point",
@@ -20,6 +19,8 @@ METHODS: dict[str, dict[str, Any]] = {
         "families": ("function", "filler"),
         "filler_score": "overlap",
         "combine": "squares",
+        "filter": 0,
+        "margin": 0,
     },
     "slots": {
         "families": ("filler",),
@@ -27,6 +28,7 @@ METHODS: dict[str, dict[str, Any]] = {
         "max_values": 1_000_000,
         "rare_values": "drop",
         "distance": "divergence",
+        "filter": 0,
         "combine_categories": "high_mean",
         "labels": "change_point",
     },
@@ -50,7 +52,10 @@ class ScoreOptions:
         "distance, the plain Jensen-Shannon distance, or the Jensen-Shannon divergence in bits.",
     )
     filter: float = option(
-        0, "For a plain distance, keep only values with more than this percentage of a vector.", minimum=0, maximum=100
+        5, "A score uses only the values with more than this percentage of a vector.", minimum=0, maximum=100
+    )
+    margin: float = option(
+        2, "The corrected distance leaves out what sampling gives up to this many standard deviations.", minimum=0
     )
     combine: Literal["average", "max", "squares", "morphology", "syntax"] = option(
         "average",

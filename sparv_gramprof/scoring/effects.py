@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from sparv_gramprof.arrays import Floats, Ints, ratio
+from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.distances import divergence_terms
 from sparv_gramprof.scoring.slabs import RARE, Slab
 from sparv_gramprof.scoring.vectors import Vectors
@@ -41,11 +42,11 @@ class Effects:
         split = np.ones(len(vectors.starts), np.int64)
         return cls(split, scores[0], scores[1], unknown[0], unknown[1], np.zeros((len(split), periods), np.float32))
 
-    def measure(self, slab: Slab, min_units: int) -> None:
+    def measure(self, slab: Slab, options: Options) -> None:
         """Fill in the measurements of a slab."""
         counts, totals = slab.by_step(slab.counts), slab.by_step(slab.totals)
         squares = slab.by_step(slab.totals**2)
-        split, choices = _best_split(slab, totals, min_units)
+        split, choices = _best_split(slab, totals, options.min_texts)
         before = np.arange(totals.shape[1]) < split[:, None]
         x, n = sides(counts, before[slab.vector]), sides(totals, before)[:, slab.vector]
         crowding = ratio(sides(squares, before), sides(totals, before))[:, slab.vector]
@@ -60,18 +61,21 @@ class Effects:
         room = np.maximum((n - crowding).sum(axis=0) - freedom, 0)
         correlation = ((pearson - freedom + _USUAL_CORRELATION * _PRIOR_WEIGHT) / (room + _PRIOR_WEIGHT)).clip(0, 1)
 
+        kept = 100 * pooled > options.filter
         inverse_size = ratio(1, effective_size(n, crowding, correlation)).sum(axis=0)
-        chance = slab.sum @ np.minimum((1 - pooled) * inverse_size / (8 * np.log(2)), pooled)
-        # The best of several splits is further apart by chance than a given one.
-        chance *= 1 + np.sqrt(1.2 * np.log(choices) / np.maximum(slab.sum @ (pooled > 0) - 1, 1))
+        chance = slab.sum @ (kept * np.minimum((1 - pooled) * inverse_size / (8 * np.log(2)), pooled))
+        # Chance is distributed like chi-squared, and the best of several splits is further apart than a given one.
+        deviation = np.sqrt(2 / np.maximum(slab.sum @ kept - 1, 1))
+        chance *= 1 + deviation * (options.margin + np.sqrt(0.6 * np.log(choices)))
         expected = slab.by_step(slab.drifting_shares * slab.totals[slab.vector])
         expected = ratio(sides(expected, before[slab.vector]), n)
         self.drift[slab.cells] = expected[1] - expected[0]
         own = np.maximum(shares - expected + expected.mean(axis=0), 0)
-        own = ratio(own, (slab.sum @ own.T).T[:, slab.vector])
-        both = sides(totals, before).min(axis=0) > 0
-        for scores, (early, late) in ((self.score, shares), (self.own_score, own)):
-            scores[slab.vectors] = both * np.sqrt(np.maximum(slab.sum @ divergence_terms(early, late) - chance, 0))
+        for scores, compared in ((self.score, shares * kept), (self.own_score, own * kept)):
+            sums = (slab.sum @ compared.T).T
+            divergence = slab.sum @ divergence_terms(*ratio(compared, sums[:, slab.vector]))
+            both = (sums.min(axis=0) > 0) & (sides(totals, before).min(axis=0) > 0)
+            scores[slab.vectors] = both * np.sqrt(np.maximum(divergence - chance, 0))
         self.split[slab.vectors], self.correlation[slab.cells], self.squares[slab.vectors] = split, correlation, squares
 
 

@@ -84,8 +84,9 @@ def _candidates(
     period = table.design.placing.period[entries.text[entry]]
     fits = (period >= wanted["first"].to_numpy()[want]) & (period <= wanted["last"].to_numpy()[want])
     entry, want = entry[fits], want[fits]
-    lot = random.random(len(entry))
-    few = np.flatnonzero(lot * np.bincount(want)[want] < _CANDIDATES) if len(want) else np.zeros(0, int)
+    # An entry's chance follows its count, so that the usual forms of a word are the ones usually shown.
+    lot = random.exponential(size=len(entry)) / entries.count[entry]
+    few = np.flatnonzero(lot * np.bincount(want, entries.count[entry])[want] < _CANDIDATES)
     few = few[np.argsort(lot[few])]
     entry = entry[few]
     block = entries.block[entry] * (table.design.kind == "block")

@@ -42,7 +42,7 @@ def measure(vectors: Vectors, comparison: Comparison, options: Options, comparis
 
     def work(make_slab: Callable[[], Slab]) -> list[Residuals]:
         slab = make_slab()
-        effects.measure(slab, options.min_texts)
+        effects.measure(slab, options)
         word = vectors.word[vectors.starts[slab.vectors]]
         expected = zip(tests, (slab.steady_shares, slab.drifting_shares), strict=False)
         return [test.start(Residuals.of(slab, shares, word, tokens[word])) for test, shares in expected]

@@ -94,7 +94,7 @@ class Scorer:
         if not uses_units(options):
             return None
         tests = compared if options.labels == "test" else 0
-        key = [_vectors_key(options), comparison.periods.tolist(), options.min_texts]
+        key = [_vectors_key(options), comparison.periods.tolist(), options.min_texts, options.filter, options.margin]
         key += [tests, options.alpha, options.max_permutations] if tests else []
         return self._once("measured", key, lambda: measure(vectors, comparison, options, tests))
 
