@@ -21,25 +21,32 @@ class Coded(NamedTuple):
 def encode(column: pl.Series) -> Coded:
     """Encode a column of strings, so that further work is done once per distinct value."""
     column = column.cast(pl.String)
-    first = _first_equal(column.hash().to_numpy())
+    codes, first = factorise(column.hash().to_numpy())
+    return Coded(codes, column.gather(first))
+
+
+def factorise(keys: Ints) -> tuple[Ints, Ints]:
+    """Number unsigned 64-bit keys as they first occur. Return each key's number, and each number's first row."""
+    first = _first_equal(keys)
     distinct = np.flatnonzero(first == np.arange(len(first)))
     code = np.empty(len(first), np.int64)
     code[distinct] = np.arange(len(distinct))
-    return Coded(code[first], column.gather(distinct))
+    return code[first], distinct
 
 
-def _first_equal(hashes: Ints) -> Ints:
-    """Return the first row with the same 64-bit hash as each row.
+def _first_equal(keys: Ints) -> Ints:
+    """Return the first row with the same key as each row.
 
-    Rows claim a slot by their hash, and the few that find another hash there try again among themselves. This is
-    four times faster than sorting or a categorical cast.
+    Rows claim a slot by their scrambled key, and the few that find another key there try again among themselves.
+    This is four times faster than sorting or a categorical cast.
     """
-    slots = (hashes >> np.uint64(64 - max(len(hashes).bit_length(), 1))).view(np.int64)
-    claims = np.empty(2 ** max(len(hashes).bit_length(), 1), np.int32)
-    claims[slots[::-1]] = np.arange(len(hashes), dtype=np.int32)[::-1]
+    keys, bits = keys * np.uint64(0x9E3779B97F4A7C15), max(len(keys).bit_length(), 1)
+    slots = (keys >> np.uint64(64 - bits)).view(np.int64)
+    claims = np.empty(2**bits, np.int32)
+    claims[slots[::-1]] = np.arange(len(keys), dtype=np.int32)[::-1]
     first = claims[slots].astype(np.int64)
-    if len(others := np.flatnonzero(hashes[first] != hashes)):
-        first[others] = others[_first_equal(hashes[others] * np.uint64(0x9E3779B97F4A7C15))]
+    if len(others := np.flatnonzero(keys[first] != keys)):
+        first[others] = others[_first_equal(keys[others])]
     return first
 
 

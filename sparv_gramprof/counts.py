@@ -33,7 +33,7 @@ BLOCKS = 16
 
 CELL = ["lemma", "pos", "category", "value"]
 TEXT_SIZES = ["tokens", "skipped", "with_lemma", "with_features", "with_parse"]
-_ENTRIES_PER_SCAN = 2_000_000
+_ENTRIES_PER_SCAN = 1_500_000
 
 
 @dataclass(frozen=True)
@@ -175,7 +175,7 @@ def read_entries(parts: Sequence[Part]) -> Entries:
     """Read some parts, with their texts numbered as in `Counts.texts`."""
     frame = _scan(parts).collect()
     text, block, count = (frame[name].explode().to_numpy() for name in ("text", "block", "count"))
-    shift = np.repeat([part.first_text for part in parts], [part.entries for part in parts])
+    shift = np.repeat(np.array([part.first_text for part in parts], np.uint32), [part.entries for part in parts])
     offsets = np.concatenate([[0], np.cumsum(frame["text"].list.len().to_numpy(), dtype=np.int64)])
     return Entries(frame.select(CELL), offsets, text + shift, block, count)
 

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from sparv_gramprof.arrays import Ints, spans
-from sparv_gramprof.counts import FEATS, Part, read_entries
+from sparv_gramprof.counts import FEATS, Entries, Part, read_entries
 from sparv_gramprof.options import Options
+from sparv_gramprof.parallel import ordered_map
 from sparv_gramprof.scoring.categories import derive_labels
 from sparv_gramprof.scoring.numbering import Members, hashed
 from sparv_gramprof.scoring.table import Table
@@ -42,14 +44,15 @@ def draw_examples(table: Table, wanted: pl.DataFrame, options: Options) -> pl.Da
     members, picked = Members(table.vocabulary.members), [pl.DataFrame(schema=_PICK)]
     still = np.full(len(wanted), options.examples)
     # Groups are visited in random order, and only for what is still wanted.
-    for index in random.permutation(len(groups)):
+    order = (groups[index] for index in random.permutation(len(groups)))
+    for parts, entries, named in ordered_map(partial(_read, members), order):
         if not len(cells := cells.filter(still[cells["want"].to_numpy()] > 0)):
             break
-        found = _candidates(table, groups[index], members, cells, wanted, random)
+        found = _candidates(table, entries, named.join(cells, on=["word", "key"]), wanted, random)
         found = found.join(pl.concat(picked), on=["want", "text", "block"], how="anti", maintain_order="left")
         found = found.filter(pl.int_range(pl.len()).over("want") < pl.Series(still[found["want"].to_numpy()]))
         still -= np.bincount(found["want"].to_numpy(), minlength=len(wanted))
-        picked.append(_quoted(found, groups[index]))
+        picked.append(_quoted(found, parts))
     chosen = pl.concat(picked).join(wanted, on="want")
     text = chosen["text"].to_numpy()
     chosen = chosen.with_columns(
@@ -66,19 +69,21 @@ _QUOTE = {"sentence_id": pl.String, "position": pl.Int64, "left": pl.String, "fo
 _PICK = {"want": pl.UInt32, "text": pl.Int64, "block": pl.Int64, **_QUOTE}
 
 
-def _candidates(
-    table: Table,
-    parts: list[Part],
-    members: Members,
-    cells: pl.DataFrame,
-    wanted: pl.DataFrame,
-    random: np.random.Generator,
-) -> pl.DataFrame:
-    """Return one `entry` for each want and text, in random order."""
+def _read(members: Members, parts: list[Part]) -> tuple[list[Part], Entries, pl.DataFrame]:
     entries = read_entries(parts)
     cell, word = members.of(entries.cells)
-    here = pl.DataFrame({"cell": cell, "word": word, "key": hashed(entries.cells, "category", "value")[cell]})
-    here = here.join(cells, on=["word", "key"]).sort("want", "cell")
+    return (
+        parts,
+        entries,
+        pl.DataFrame({"cell": cell, "word": word, "key": hashed(entries.cells, "category", "value")[cell]}),
+    )
+
+
+def _candidates(
+    table: Table, entries: Entries, cells: pl.DataFrame, wanted: pl.DataFrame, random: np.random.Generator
+) -> pl.DataFrame:
+    """Return one `entry` of the cells for each want and text, in random order."""
+    here = cells.sort("want", "cell")
     starts, lengths = entries.offsets[here["cell"].to_numpy()], np.diff(entries.offsets)[here["cell"].to_numpy()]
     entry, want = spans(starts, lengths), np.repeat(here["want"].to_numpy(), lengths)
     period = table.design.placing.period[entries.text[entry]]

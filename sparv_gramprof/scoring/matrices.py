@@ -26,6 +26,14 @@ def relabelled(data: Ints, columns: Ints, offsets: Ints, width: int) -> csr_arra
     return csr_array((data, index, offsets.astype(np.int32)), shape=(len(offsets) - 1, width))
 
 
+def moved(matrix: csr_array, rows: Ints, height: int) -> csr_array:
+    """Return a taller matrix that has each row at its own new place."""
+    offsets = np.zeros(height + 1, np.int32)
+    offsets[rows + 1] = np.diff(matrix.indptr)
+    matrix = matrix[np.argsort(rows)]
+    return csr_array((matrix.data, matrix.indices, np.cumsum(offsets, out=offsets)), shape=(height, matrix.shape[1]))
+
+
 class Accumulator:
     """A sum of many sparse matrices with a growing number of rows, in time that is close to linear."""
 

@@ -16,6 +16,9 @@ from sparv_gramprof.scoring.residuals import Residuals
 from sparv_gramprof.scoring.slabs import Slab, slabs
 from sparv_gramprof.scoring.vectors import Vectors
 
+_MOST_HELD = 30_000_000
+"""Residuals that may wait for further rounds. Where most words change, this is what bounds the memory."""
+
 
 @dataclass(frozen=True)
 class Tested:
@@ -40,18 +43,26 @@ def measure(vectors: Vectors, comparison: Comparison, options: Options, comparis
     tests = [PermutationTest(comparison, len(vectors.starts), options) for _ in range(2 if comparisons else 0)]
     tokens = comparison.tokens.sum(axis=1) * comparison.testable(options)
 
-    def work(make_slab: Callable[[], Slab]) -> list[Residuals]:
+    def work(make_slab: Callable[[], Slab]) -> tuple[int, list[Residuals]]:
         slab = make_slab()
         effects.measure(slab, options)
         word = vectors.word[vectors.starts[slab.vectors]]
         expected = zip(tests, (slab.steady_shares, slab.drifting_shares), strict=False)
-        return [test.start(Residuals.of(slab, shares, word, tokens[word])) for test, shares in expected]
+        unsettled = [test.start(Residuals.of(slab, shares, word, tokens[word])) for test, shares in expected]
+        return int(np.count_nonzero(tokens[np.unique(word)])), unsettled
 
+    held: list[list[Residuals]] = [[] for _ in tests]
+    testable, in_hand = int(np.count_nonzero(tokens)), 0
+    makers = list(slabs(vectors, comparison, np.flatnonzero(comparison.scorable(options))))
     # Our threads share out all of the work. Those of BLAS would only speed up the products, and spin meanwhile.
     with threadpool_limits(1, "blas"):
-        started = list(ordered_map(work, slabs(vectors, comparison, np.flatnonzero(comparison.scorable(options)))))
-        unsettled = [[parts[index] for parts in started] for index in range(len(tests))]
-        del started
-        tested = [Tested(test.finish(parts, comparisons), test.z) for test, parts in zip(tests, unsettled, strict=True)]
-    change, own = tested or (None, None)
+        for number, (words, unsettled) in enumerate(ordered_map(work, makers), 1):
+            in_hand += words
+            for parts, part in zip(held, unsettled, strict=True):
+                parts.append(part)
+            if number == len(makers) or sum(part.cells.size for parts in held for part in parts) > _MOST_HELD:
+                for test, parts in zip(tests, held, strict=True):
+                    test.settle(parts, comparisons * testable, in_hand / max(testable, 1))
+                in_hand = 0
+    change, own = [Tested(test.p_values(), test.z) for test in tests] or (None, None)
     return Measured(effects, change, own)

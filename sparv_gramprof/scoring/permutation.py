@@ -44,11 +44,10 @@ class PermutationTest:
         self._count(self._first, residuals)
         return residuals.only(self._matched < ENOUGH)
 
-    def finish(self, unsettled: list[Residuals], comparisons: int) -> Floats:
-        """Use up what `start` returned, given how many comparisons share the error rate. Return p, or NaN."""
-        tests = comparisons * int(np.count_nonzero(self._drawn))
+    def settle(self, unsettled: list[Residuals], tests: int, part: float) -> None:
+        """Use up what `start` has returned, which came from this part of all the tests that share the error rate."""
         drawn = _FIRST_ROUND
-        while (still_open := self._regroup(unsettled)) and not self._resolved(still_open, drawn, tests):
+        while (still_open := self._regroup(unsettled)) and not self._resolved(still_open, drawn, tests, part):
             goal = min(2 * drawn, self._options.max_permutations)
             while drawn < goal:
                 arrangements = self._arrangements.draw(min(_BATCH, goal - drawn))
@@ -56,14 +55,20 @@ class PermutationTest:
                 spread = ordered_map if len(unsettled) > 1 else map
                 list(spread(partial(self._count, arrangements), unsettled))
         unsettled.clear()
+
+    def p_values(self) -> Floats:
+        """Return each word's p, or NaN if it was not tested."""
         p = np.maximum((self._matched + 1) / (self._drawn + 1), self._arrangements.smallest_p)
         return np.where(self._drawn > 0, p, np.nan)
 
-    def _resolved(self, still_open: int, drawn: int, tests: int) -> bool:
+    def _resolved(self, still_open: int, drawn: int, tests: int, part: float) -> bool:
         """Tell whether the smallest q that the open words can have is far enough below alpha."""
-        floor = tests / (still_open * (drawn + 1)) / self._options.alpha
+        # Those in hand are some of all the words. The others may hold as many open ones in proportion, or none.
+        worst = tests / (still_open * (drawn + 1)) / self._options.alpha
         cheap = still_open * drawn < 300_000 and drawn < 10_000
-        return drawn >= self._options.max_permutations or (not cheap and floor <= (0.1 if drawn < 20_000 else 0.5))
+        return drawn >= self._options.max_permutations or (
+            not cheap and worst <= 0.5 and (worst * part <= 0.1 or drawn > 20_000)
+        )
 
     def _count(self, arrangements: Floats, residuals: Residuals) -> None:
         words = residuals.words
