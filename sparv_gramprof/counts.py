@@ -47,7 +47,7 @@ class Part:
         path: A Parquet file, named by the digest of its content.
         first_text: The row in `Counts.texts` to which the part's text 0 refers.
         entries: The number of entries in the lists.
-        quotes: The files that hold the batch's sentences. They stay in the cache and are never exported.
+        quotes: The Arrow files that hold the batch's sentences. They stay in the cache and are never exported.
     """
 
     path: Path
@@ -162,11 +162,15 @@ class Counts:
 
 
 def store(frame: pl.DataFrame, folder: Path) -> Path:
-    """Write a table under the digest of its bytes, so that damage shows and equal tables get equal names."""
+    """Write a table as Parquet, named by its digest."""
     buffer = io.BytesIO()
     frame.rechunk().write_parquet(buffer, compression="lz4", statistics=False, row_group_size=max(len(frame), 1))
-    data = buffer.getvalue()
-    path = folder / f"{digest(data)}.parquet"
+    return store_bytes(buffer.getvalue(), folder, "parquet")
+
+
+def store_bytes(data: bytes, folder: Path, extension: str) -> Path:
+    """Write a file under its digest, so that damage shows and equal content gets equal names."""
+    path = folder / f"{digest(data)}.{extension}"
     write_atomically(path, data)
     return path
 

@@ -10,7 +10,7 @@ import polars as pl
 from sparv_gramprof.arrays import Ints
 from sparv_gramprof.counting.batch import count_batch, count_tally
 from sparv_gramprof.counting.plan import Plan
-from sparv_gramprof.counts import TEXT_SIZES, store
+from sparv_gramprof.counts import TEXT_SIZES, store, store_bytes
 from sparv_gramprof.parallel import ordered_map
 from sparv_gramprof.tokens import Batch, Source, Tally
 
@@ -44,8 +44,13 @@ def _count(batch: Batch | Tally, position: Ints, plan: Plan, folder: Path) -> tu
     return counted.sizes, {
         "file": store(counted.cells, folder).name,
         "entries": int(counted.cells["text"].list.len().sum()),
-        "quotes": {name: store(table, folder).name for name, table in counted.quotes.items()},
+        "quotes": {name: store_bytes(_arrow(table), folder, "arrows").name for name, table in counted.quotes.items()},
     }
+
+
+def _arrow(table: pl.DataFrame) -> bytes:
+    # The oldest layout copies strings, where the newest would write the whole buffers that they point into.
+    return table.write_ipc_stream(None, compat_level=pl.CompatLevel.oldest()).getvalue()
 
 
 def _texts(source: Source, texts: pl.DataFrame, sizes: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Coded, Ints, encode, pairs
+from sparv_gramprof.arrays import Bools, Coded, Ints, encode, pairs
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.lexicon import Lexicon
 
@@ -47,7 +47,7 @@ class View:
         return lemmas if self.lexicon.attribute == "form" else recode(lemmas, self.lexicon.choose(lemmas.values))
 
     @cached_property
-    def has_lemma(self) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    def has_lemma(self) -> Bools:
         """Whether each token's lemma is known."""
         return self._chosen.values.is_not_null().to_numpy()[self._chosen.codes]
 

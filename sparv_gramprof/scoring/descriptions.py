@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats, Ints, ratio
+from sparv_gramprof.arrays import Bools, Floats, Ints, ratio
 from sparv_gramprof.counts import WORD
 from sparv_gramprof.scoring.effects import Effects, effective_size
 from sparv_gramprof.scoring.intervals import wilson
@@ -16,6 +16,11 @@ _MOST_FORMS = 12
 def named(table: Table, word: Ints) -> pl.DataFrame:
     """Return `lemma` and `pos` of some words."""
     return table.words.select("lemma", "pos")[word]
+
+
+def is_listed(table: Table) -> Bools:
+    """Tell which words get rows: the targets, and those that some period has."""
+    return (table.tokens[: len(table.words)].sum(axis=1) > 0) | table.words["target"].is_not_null().to_numpy()
 
 
 def profiles(vectors: Vectors, measured: tuple[Vectors, Ints, Effects] | None) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -56,14 +61,14 @@ def _effective(
 
 def frequencies(table: Table, period_tokens: Ints) -> pl.DataFrame:
     """Return each word's frequency in each period: 0 where it is absent, and missing where there is no text."""
-    words, periods = len(table.words), len(table.periods)
-    period = np.tile(np.arange(periods), words)
-    count, has_text = pl.Series(table.tokens[:words].reshape(-1)), pl.Series(period_tokens[period] > 0)
-    return named(table, np.repeat(np.arange(words), periods)).with_columns(
+    words, periods = np.flatnonzero(is_listed(table)), len(table.periods)
+    period = np.tile(np.arange(periods), len(words))
+    count, has_text = pl.Series(table.tokens[words].reshape(-1)), pl.Series(period_tokens[period] > 0)
+    return named(table, np.repeat(words, periods)).with_columns(
         period=pl.Series(table.periods).gather(period),
         count=pl.when(has_text).then(count),
         per_million=pl.when(has_text).then(count * 1e6 / pl.Series(period_tokens[period])),
-        texts=pl.when(has_text).then(pl.Series(table.spread.texts.reshape(-1))),
+        texts=pl.when(has_text).then(pl.Series(table.spread.texts[words].reshape(-1))),
     )
 
 
@@ -77,7 +82,7 @@ def attestations(table: Table) -> pl.DataFrame:
     )
 
 
-def forms(table: Table, shown: np.ndarray[tuple[int, ...], np.dtype[np.bool_]]) -> pl.DataFrame:
+def forms(table: Table, shown: Bools) -> pl.DataFrame:
     """Return the commonest forms of some words, by period."""
     rows = np.flatnonzero((table.labels["category"] == WORD).to_numpy()[table.label])
     rows = rows[shown[table.word[rows]]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints
+from sparv_gramprof.arrays import Floats, Ints
 from sparv_gramprof.counts import BLOCKS, TEXT_SIZES, Counts
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.attributes import Attributes
@@ -36,7 +36,7 @@ class Design:
     column: Ints
     period: Ints
     stratum: Ints
-    tokens: np.ndarray[tuple[int, ...], np.dtype[np.float64]]
+    tokens: Floats
     units: Ints
     notes: list[str]
 

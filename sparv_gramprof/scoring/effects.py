@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from sparv_gramprof.arrays import Floats, Ints, ratio
+from sparv_gramprof.arrays import Bools, Floats, Ints, ratio
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.distances import divergence_terms
 from sparv_gramprof.scoring.slabs import RARE, Slab
@@ -79,7 +79,7 @@ class Effects:
         self.split[slab.vectors], self.correlation[slab.cells], self.squares[slab.vectors] = split, correlation, squares
 
 
-def sides(by_period: Floats | Ints, before: np.ndarray[tuple[int, ...], np.dtype[np.bool_]]) -> Floats:
+def sides(by_period: Floats | Ints, before: Bools) -> Floats:
     """Return each row's sum before its split, and after."""
     early = (by_period * before).sum(axis=1, dtype=np.float64)
     return np.stack([early, by_period.sum(axis=1, dtype=np.float64) - early])

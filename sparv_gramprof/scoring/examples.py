@@ -110,7 +110,7 @@ def _quoted(found: pl.DataFrame, parts: list[Part]) -> pl.DataFrame:
     part = np.searchsorted(first_entries, entry, side="right") - 1
     forms, columns = [], defaultdict(list)
     for number in np.unique(part):
-        quotes = {name: pl.read_parquet(path.read_bytes()) for name, path in (parts[number].quotes or {}).items()}
+        quotes = {name: pl.read_ipc_stream(path.read_bytes()) for name, path in (parts[number].quotes or {}).items()}
         rows = np.flatnonzero(part == number)
         token = quotes["entries"]["token"].to_numpy()[entry[rows] - first_entries[number]].astype(np.int64)
         starts = np.append(quotes["sentences"]["start"].to_numpy(), len(quotes["tokens"])).astype(np.int64)

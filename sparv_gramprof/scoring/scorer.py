@@ -45,6 +45,7 @@ class Scorer:
             tables["word_picture"] = word_pictures(vectors, tables["scores"], compared, measured)
         words = table.words.hstack(descriptions.attestations(table))
         tables = {name: frame.hstack(words[frame["word"].to_numpy()]) for name, frame in tables.items()}
+        tables["scores"] = tables["scores"].filter(descriptions.is_listed(table)[tables["scores"]["word"].to_numpy()])
         omitted = coverage.left_out(table)
         tables |= {"periods": sizes, "coverage": presence, "left_out": omitted}
         if details:
