@@ -11,7 +11,7 @@ import polars as pl
 
 from benchmarks.harness import ICEPAHC_PATTERN, NOVELS_PATTERN, data_folder, print_table
 from benchmarks.planting import choose_plants, count_planted, shuffled
-from sparv_gramprof import Counts, Options, count
+from sparv_gramprof import Counts, Options, count, score
 from sparv_gramprof.scoring.scorer import Scorer
 
 CORPORA = {
@@ -64,6 +64,23 @@ def power(folder: Path, counts: Counts, periods: int, number: int, seed: int, **
     }
 
 
+def default_correlations(data: Path) -> dict[str, float]:
+    """Return Spearman's ρ of the default score with each graded gold standard, on the paper's published counts."""
+    sets = {language: (language, "graded", (1, 2)) for language in ("english", "german", "latin", "swedish")}
+    sets |= {f"russian{n}": ("russian", f"graded{n}", pair) for n, pair in enumerate([(1, 2), (2, 3), (1, 3)], 1)}
+    found = {}
+    for name, (language, file, pair) in sets.items():
+        gold = data / "gold" / language / f"{file}.tsv"
+        changes = score(
+            count(data / "paper" / "profiles" / language, "profiles_json"),
+            periods=[f"corpus{number}" for number in pair],
+            targets=[line.split("\t")[0] for line in gold.read_text(encoding="utf-8").splitlines()],
+            gold={"graded": gold, "reversed": language == "russian"},
+        )
+        found[name] = changes["evaluation"].filter(experiment="default", metric="spearman")["value"].item()
+    return found
+
+
 def _null_rows(corpora: dict[str, Counts], runs: int, settings: dict[str, Any]) -> Iterator[list[Any]]:
     for name, counts in corpora.items():
         pattern, two, many = CORPORA[name]
@@ -89,7 +106,7 @@ def _power_rows(corpora: dict[str, Counts], runs: int, settings: dict[str, Any])
 
 
 def main() -> None:
-    """Print both tables."""
+    """Print the tables."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=20, help="shuffles per row")
     parser.add_argument("--plantings", type=int, default=3, help="plantings per row")
@@ -105,6 +122,10 @@ def main() -> None:
         print()
         header = ["Corpus", "Periods", "Planted", "Found", "False discoveries", "Dated within one period"]
         print_table(header, _power_rows(corpora, arguments.plantings, settings))
+    if not arguments.families:
+        print()
+        found = default_correlations(data_folder())
+        print_table([*found, "mean"], [[f"{rho:.3f}" for rho in (*found.values(), np.mean(list(found.values())))]])
 
 
 if __name__ == "__main__":

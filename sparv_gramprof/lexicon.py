@@ -22,6 +22,15 @@ _VARIANT_HEADING = r"variants?|alias(es)?|from|form|spelling|old"
 _NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
 _SCORE = r":-?[0-9]+\.[0-9]+(?:e[+-]?[0-9]+)?\|"
 
+WORD_RULES = {
+    "attribute": "lemma_attribute",
+    "fold_case": "fold_case",
+    "ambiguous": "ambiguous_lemmas",
+    "multiword": "multiword_lemmas",
+    "aliases": "aliases",
+}
+"""The option behind each of a `Lexicon`'s rules."""
+
 
 class Target(NamedTuple):
     """A word that the user named, and how they spelled it."""

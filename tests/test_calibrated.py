@@ -9,9 +9,9 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import jensenshannon
 
-from benchmarks.calibration import false_alarms, power
+from benchmarks.calibration import default_correlations, false_alarms, power
 from benchmarks.harness import ICEPAHC_PATTERN
-from sparv_gramprof import count, score
+from sparv_gramprof import GramprofError, count, score
 from sparv_gramprof.scoring.intervals import newcombe, wilson
 from sparv_gramprof.scoring.permutation import q_values
 from sparv_gramprof.synthetic import write_corpus
@@ -32,13 +32,13 @@ def nouns(lemma, singular, plural, parsed=True):
 def scored(tmp_path):
     """Score texts given as (year, CoNLL-U) or (year, CoNLL-U, attributes)."""
 
-    def scored(texts, **options):
+    def scored(texts, counting=None, **options):
         written = (
             sentence("x|x|X", newdoc=f"t{n}", date=year, **dict(*more)) + body
             for n, (year, body, *more) in enumerate(texts)
         )
         (tmp_path / "a.conllu").write_text("".join(written))
-        return score(count(tmp_path), **{"periods": "year"} | options)
+        return score(count(tmp_path, **counting or {}), **{"periods": "year"} | options)
 
     return scored
 
@@ -248,3 +248,33 @@ def test_shuffled_dates_raise_few_alarms(icepahc_counts, periods):
 def test_planted_shifts_are_found_and_dated(data, icepahc_counts):
     rates = power(data / "icepahc", icepahc_counts, 10, 100, seed=1)
     assert rates["found"] >= 0.8 and rates["false"] <= 0.1 and rates["dated"] >= 0.8
+
+
+def test_a_pair_from_a_long_series_keeps_its_power(scored):
+    texts = [(1900 + n // 12, nouns("w", 3, 0) if n < 480 else nouns("w", 0, 3)) for n in range(960)]
+    assert word(scored(texts, compare="first_last"), "w")["status"] == "changed"
+
+
+def test_a_head_without_a_relation_is_no_parse(scored):
+    texts = [
+        (
+            1800 + n // 10,
+            sentence(f"see|see|VERB|_|0|{'root' if n < 10 else '_'}", f"it|it|PRON|_|1|{'obj' if n < 10 else '_'}") * 5,
+        )
+        for n in range(20)
+    ]
+    found = scored(texts, counting={"families": ["construction"]}, families=["construction"])
+    assert found["profiles"].filter(lemma="see")["period"].unique().to_list() == ["1800"]
+
+
+def test_the_default_score_ranks_the_published_counts_as_well_as_the_paper(data):
+    assert np.mean(list(default_correlations(data).values())) >= 0.27
+
+
+@pytest.mark.parametrize(
+    ("counting", "scoring", "message"),
+    [({}, {"fold_case": True}, "made with another value"), ({"attributes": "feats"}, {}, "counted already")],
+)
+def test_options_that_the_counts_cannot_honour_are_refused(scored, counting, scoring, message):
+    with pytest.raises(GramprofError, match=message):
+        scored([(1800, ""), (1801, "")], counting=counting, **scoring)

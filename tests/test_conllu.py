@@ -188,11 +188,12 @@ def test_comments_give_texts_and_their_attributes(counted):
     ]
 
 
-@pytest.mark.parametrize("options", [{}, {"fold_case": True}])
+@pytest.mark.parametrize("options", [{}, {"lemma_attribute": "form"}])
 def test_skimming_keeps_the_targets_counts_and_sentences_exact(synthetic, counted, options):
     text = "".join(path.read_text() for path in sorted(synthetic.iterdir())[::4])
-    text = text.replace("\tbell\t", unicodedata.normalize("NFD", "\tbéll\t")).replace("\tlass\tN", "\t|lass|x|\tN")
-    settings = {"targets": ["lass", "béll", "the", "Some"][: 4 if options else 2], "periods": "century", **options}
+    text = text.replace("\tbell\t", unicodedata.normalize("NFD", "\tbéll\t")).replace("\tlass\tN", "\t|lass|x|\tN", 40)
+    text = text.replace("\tneighbour\tN", "\t_\tN", 40)
+    settings = {"targets": ["lass", "béll", "neighbour"], "periods": "century", **options}
     full, skimmed = (counted(text, skim=skim, **settings) for skim in (False, True))
     assert skimmed.texts["skipped"].sum() > 0
     assert skimmed.texts.select("name", "tokens", "@date").equals(full.texts.select("name", "tokens", "@date"))

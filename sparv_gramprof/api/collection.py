@@ -12,7 +12,7 @@ import polars as pl
 
 from sparv_gramprof.counts import Counts
 from sparv_gramprof.errors import ConfigError, InputError
-from sparv_gramprof.lexicon import Lexicon
+from sparv_gramprof.lexicon import WORD_RULES, Lexicon
 from sparv_gramprof.options import Options
 from sparv_gramprof.options.korp import COUNTS
 from sparv_gramprof.scoring.attributes import Attributes
@@ -21,14 +21,7 @@ from sparv_gramprof.tokens import ATTRIBUTE
 CORPUS, PROTECTED = "corpus", "protected"
 """Columns of `Counts.texts`: the id of the corpus that a text was counted in, and whether that is protected."""
 
-_WORD_RULES = {
-    "attribute": "lemma_attribute",
-    "fold_case": "fold_case",
-    "ambiguous": "ambiguous_lemmas",
-    "multiword": "multiword_lemmas",
-    "aliases": "aliases",
-}
-_OPTION_NAMES = _WORD_RULES | {"lemmas": "targets", "has_sentences": "sources with sentences"}
+_OPTION_NAMES = WORD_RULES | {"lemmas": "targets", "has_sentences": "sources with sentences"}
 
 
 def with_included(counts: Counts | None, options: Options, corpus: str) -> Counts:

@@ -44,11 +44,7 @@ def count_sources(
 ) -> tuple[Counts, list[str]]:
     """Return counts that serve the options and all their experiments, and the names of the sources that were read."""
     plan = Plan.of([options, *variants(options).values()])
-    if (
-        plan.lemmas is not None
-        and options.lemma_attribute in ("lemma", "form")
-        and _skims(sources, options, plan.lemmas)
-    ):
+    if plan.lemmas is not None and _skims(sources, options, plan.lemmas):
         sources = [
             replace(source, version=f"{source.version} skimmed", read=partial(source.skim, plan.lemmas))
             if source.skim
@@ -59,6 +55,8 @@ def count_sources(
 
 
 def _skims(sources: Sequence[Source], options: Options, lemmas: list[str]) -> bool:
+    if options.fold_case or options.lemma_attribute not in ("lemma", "form"):
+        return False
     if options.skim is not None:
         return options.skim
     return len(lemmas) <= _MOST_SKIMMED and sum(source.size for source in sources) > _FEWEST_BYTES

@@ -9,7 +9,9 @@ import polars as pl
 from sparv_gramprof.api.experiments import run_experiments
 from sparv_gramprof.changes import Changes
 from sparv_gramprof.counts import FORMAT_VERSION, Counts
+from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.files import digest
+from sparv_gramprof.lexicon import WORD_RULES, Lexicon
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.scorer import Scorer
 from sparv_gramprof.version import __version__
@@ -20,6 +22,12 @@ _MOST_NAMED = 1000
 def score(counts: Counts, **settings: Any) -> Changes:
     """Score counts, with options as under `sparv_gramprof` in a config."""
     scorer, options = Scorer(counts), Options.of(settings, where="")
+    rules = dataclasses.asdict(Lexicon.of(options))
+    for rule, key in WORD_RULES.items():
+        if key in options.given and rules[rule] != counts.settings["lexicon"][rule]:
+            raise ConfigError(f"{key}: the counts were made with another value.", hint="Give it to `count` too.")
+    if not all(part.path.is_file() for part in counts.parts):
+        raise InputError("These counts have been replaced on disk.", hint="Count or load them again.")
     return run_experiments(scorer, counts, score_with(scorer, counts, options), options)
 
 

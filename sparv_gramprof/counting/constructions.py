@@ -58,4 +58,4 @@ def position(view: View) -> Observed:
 
 
 def _parsed(view: View, *tags: str) -> Ints:
-    return np.flatnonzero(has_pos(view, *tags) & view.tokens["head"].is_not_null().to_numpy())
+    return np.flatnonzero(has_pos(view, *tags) & view.is_parsed)

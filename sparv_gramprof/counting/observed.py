@@ -24,7 +24,9 @@ class Observed(NamedTuple):
 
 def observed(category: str, column: Coded, rows: Ints | None = None, about: Ints | None = None) -> Observed:
     """Observe a column at some rows (all by default), as facts about those tokens or about others."""
-    labels = pl.DataFrame({"value": column.values}).select(pl.lit(category).alias("category"), "value")
+    labels = pl.DataFrame(
+        {"category": pl.Series([category]).new_from_index(0, len(column.values)), "value": column.values}
+    )
     if rows is None:
         return Observed(np.arange(len(column.codes)), column.codes, labels)
     return Observed(rows if about is None else about, column.codes[rows], labels)

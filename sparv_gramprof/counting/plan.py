@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, WORD
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.lexicon import Lexicon, read_targets
 from sparv_gramprof.options import Options
@@ -35,6 +36,9 @@ class Plan:
             if not (targets := read_targets(setting, "sparv_gramprof.targets")):
                 raise ConfigError("sparv_gramprof.targets has no words.", hint="Remove it to score all words.")
             lemmas.update(lexicon.candidates(targets)["lemma"])
+        attributes = {name for run in runs for name in run.attributes}
+        if taken := attributes & {FEATS, DEPREL, DEPENDENT, WORD}:
+            raise ConfigError(f"sparv_gramprof.attributes: '{min(taken)}' is counted already.", hint="Remove it.")
         # The default families are counted under every method, so that a change of method reads nothing again.
         families = {family for run in runs for family in run.counted_families}
         families.update(() if "families" in runs[0].given else DEFAULT_FAMILIES)
@@ -42,7 +46,7 @@ class Plan:
             lexicon,
             None if any(run.targets is None for run in runs) else sorted(lemmas),
             sorted(families | {"morphology"}),
-            sorted({name for run in runs for name in run.attributes}),
+            sorted(attributes),
         )
 
     @property

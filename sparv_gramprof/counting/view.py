@@ -82,11 +82,16 @@ class View:
         return np.flatnonzero(self.words.table["lemma"].is_not_null().to_numpy()[self.words.codes])
 
     @cached_property
+    def is_parsed(self) -> Bools:
+        """Whether each token has a head and a relation. Some tools write a head for tokens that they did not parse."""
+        return (self.tokens["head"].is_not_null() & self.tokens["deprel"].is_not_null()).to_numpy()
+
+    @cached_property
     def arcs(self) -> tuple[Ints, Ints]:
         """The rows of the tokens whose head is a token of their sentence, and the rows of those heads."""
         head = self.tokens["head"].fill_null(0).to_numpy()
         sentence = self.tokens["sentence"].to_numpy()
-        rows = np.flatnonzero(head)
+        rows = np.flatnonzero((head > 0) & self.is_parsed)
         heads = rows + head[rows] - self.tokens["id"].to_numpy()[rows]
         inside = (heads < len(head)) & (sentence.take(heads, mode="clip") == sentence[rows])
         return (rows, heads) if inside.all() else (rows[inside], heads[inside])

@@ -60,6 +60,11 @@ class Options(
         return [self.combine] if self.combine in ("morphology", "syntax") else [*self.families, *self.attributes]
 
     @property
+    def counted_families(self) -> set[str]:
+        """The families that must have been counted."""
+        return super().counted_families | ({"syntax"} if self.combine == "syntax" else set())
+
+    @property
     def files(self) -> list[Path]:
         """The files and folders that these options name."""
         paths: list[str] = []

@@ -11,7 +11,8 @@ def reference() -> Iterator[str]:
     """Yield the lines of the page."""
     yield "# Options\n\n<!-- Generated from the code by `make docs`. -->\n"
     yield "These keys go under `sparv_gramprof:` in `config.yaml`. `sparv modules sparv_gramprof` lists them too."
-    yield "A list with one item may be written as that item. Paths are relative to the corpus directory."
+    yield "A list with one item may be written as that item, except under `targets` and `exclude`, where text"
+    yield "names a file. Paths are relative to the corpus directory."
     for group in reversed(Options.__bases__):
         yield f"\n## {str(group.__doc__).rstrip('.')}\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|"
         for key, field in declared(group):

@@ -1,6 +1,7 @@
 """CoNLL-U, as specified at universaldependencies.org/format.html."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,7 +13,7 @@ from sparv_gramprof.errors import InputError
 from sparv_gramprof.lexicon import Lexicon
 from sparv_gramprof.options import Options
 from sparv_gramprof.readers.comments import Texts, watched_keys
-from sparv_gramprof.readers.skimming import skim, target_pattern
+from sparv_gramprof.readers.skimming import PIECE_BYTES, Skimmed, Skimmer
 from sparv_gramprof.readers.stream import chunks, require_utf8
 from sparv_gramprof.tokens import MAX_SENTENCE_TOKENS, TOKENS, Batch
 
@@ -30,22 +31,25 @@ def read(path: Path, options: Options, targets: list[str] | None = None) -> Iter
     """Yield the words of a file, or with `targets` skim it. Multiword ranges and empty nodes are not words."""
     reading = settings(options)
     texts = Texts(reading["watched"])
-    pattern = target_pattern(targets, Lexicon.of(options)) if targets else None
+    if targets:
+        pieces = Skimmer(targets, Lexicon.of(options)).skim(chunks(path, _last_sentence, PIECE_BYTES))
+    else:
+        pieces = map(Skimmed, chunks(path, _last_sentence))
     first_line = 1
-    for data in chunks(path, _last_sentence):
-        skimmed = skim(data, pattern) if pattern else None
+    for piece in pieces:
         try:
-            chunk = _Chunk(skimmed.data if skimmed else data, path, first_line, reading["extra"])
+            chunk = _Chunk(piece.data, path, first_line, reading["extra"])
         except InputError:
-            _Chunk(data, path, first_line, reading["extra"])  # Raises the error with the line that the file has.
+            # Skimming drops lines, so only reading all of them can name the right one.
+            deque(read(path, options) if targets else (), maxlen=0)
             raise
-        first_line += skimmed.lines if skimmed else chunk.lines
+        first_line += chunk.lines
         if chunk.sentences:
             text, started = texts.split(chunk.comments, chunk.sentences)
             tokens, sentences = chunk.tokens, pl.DataFrame([text, chunk.sentence_ids()])
-            if skimmed:
-                tokens = tokens.filter(skimmed.skipped[tokens["sentence"].to_numpy()] == 0)
-                sentences = sentences.with_columns(skipped=skimmed.skipped, weight=skimmed.weight)
+            if piece.skipped is not None:
+                tokens = tokens.filter(piece.skipped[tokens["sentence"].to_numpy()] == 0)
+                sentences = sentences.with_columns(skipped=piece.skipped, weight=piece.weight)
             yield Batch(tokens, sentences, started)
 
 

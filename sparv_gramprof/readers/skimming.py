@@ -1,7 +1,7 @@
 """Passing over the CoNLL-U sentences that hold no target, without splitting their lines."""
 
-import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,18 @@ import polars as pl
 
 from sparv_gramprof.arrays import Bools, Ints, run_starts
 from sparv_gramprof.lexicon import Lexicon
+from sparv_gramprof.parallel import ordered_map
 
 SAMPLE = 32
 """One sentence in this many is read whatever it holds, and stands for the word classes of the others."""
 
+PIECE_BYTES = 2 * 2**20
+"""Small enough to stay in the processor's cache."""
+
+_JOINED = 8 * 2**20
 _TAB, _NEWLINE = 9, 10
-_FIELD_END = re.compile(rb"[\t|]")
+_BITS = 20
+_MASKS = np.array([256**length - 1 for length in range(9)], np.uint64)
 
 
 class Skimmed(NamedTuple):
@@ -22,75 +28,102 @@ class Skimmed(NamedTuple):
 
     Attributes:
         data: The lines that matter. A sentence that is passed over keeps its first word, and so its place.
-        lines: The number of lines before.
-        skipped: Each sentence's length if it is passed over, or else 0.
+        skipped: Each sentence's length if it is passed over, or else 0. None if all lines are there.
         weight: How many sentences each one stands for in the sample, which may be none.
     """
 
     data: bytes
-    lines: int
-    skipped: Ints
-    weight: Ints
+    skipped: Ints | None = None
+    weight: Ints | None = None
 
 
-def target_pattern(lemmas: list[str], lexicon: Lexicon) -> str:
-    """Return a regular expression that finds every token that may count for one of the lemmas, and few others."""
-    spellings = {*lemmas, *(variant for variant, lemma in lexicon.aliases.items() if lemma in lemmas)}
-    spellings = {member for spelling in spellings for member in spelling.split("|") if member}
-    spellings |= {unicodedata.normalize("NFD", spelling) for spelling in spellings}
-    return rf"{'(?i)' * lexicon.fold_case}[\t|](?:{'|'.join(map(pl.escape_regex, sorted(spellings)))})[\t|]"
+class Skimmer:
+    """Finds the sentences that may hold a target, by the first eight bytes of each lemma."""
+
+    def __init__(self, lemmas: list[str], lexicon: Lexicon) -> None:
+        spellings = {*lemmas, *(variant for variant, lemma in lexicon.aliases.items() if lemma in lemmas)}
+        spellings |= {unicodedata.normalize("NFD", spelling) for spelling in spellings}
+        # An unknown lemma falls back to the form, so its sentence is read too.
+        keys = np.array([spelling.encode()[:8] for spelling in (*spellings, "_", "")], "S8").view("<u8")
+        self._column = 1 if lexicon.attribute == "form" else 2
+        self._wanted = np.zeros(2**_BITS, bool)
+        self._wanted[_slot(keys)] = True
+
+    def skim(self, pieces: Iterable[bytes]) -> Iterator[Skimmed]:
+        """Skim pieces of whole sentences, and join what is left into enough for a batch."""
+        group: list[Skimmed] = []
+        for piece in ordered_map(self._skim, pieces):
+            if group and (
+                (piece.skipped is None) != (group[0].skipped is None) or sum(len(each.data) for each in group) > _JOINED
+            ):
+                yield _joined(group)
+                group = []
+            group.append(piece)
+        if group:
+            yield _joined(group)
+
+    def _skim(self, data: bytes) -> Skimmed:
+        """Skim a piece, unless it is not plainly well formed and so needs a closer look."""
+        if not data.endswith(b"\n") or len(data) < 8 or pl.Series([data]).cast(pl.String, strict=False).has_nulls():
+            return Skimmed(data)
+        raw = np.frombuffer(data, np.uint8)
+        marks = np.flatnonzero(raw <= _NEWLINE)
+        last_marks = np.flatnonzero(raw[marks] == _NEWLINE)
+        starts = np.concatenate([[0], marks[last_marks[:-1]] + 1])
+        opening = _eight_bytes(data, starts)
+        first, second, third = opening.view(np.uint8).reshape(-1, 8).T[:3].copy()
+        is_row, is_comment = _is_digit(first) & (np.diff(last_marks, prepend=-1) == 10), first == ord("#")
+        is_blank = (first == _NEWLINE) | ((first == ord("\r")) & (second == _NEWLINE))
+        is_word = is_row & ((second == _TAB) | (_is_digit(second) & (third == _TAB)))
+        for line in np.flatnonzero(is_row & _is_digit(second) & _is_digit(third)):
+            is_word[line] = data[starts[line] : marks[last_marks[line] - 9]].isdigit()
+        opens = is_word & (first == ord("1")) & (second == _TAB)
+        if not (is_row | is_comment | is_blank).all() or not opens.any() or is_word[: opens.argmax()].any():
+            return Skimmed(data)
+        words = np.flatnonzero(is_word)
+        before = last_marks[words] - 10 + self._column
+        start = marks[before] + 1
+        lemmas = _eight_bytes(data, start) & _MASKS[np.minimum(marks[before + 1] - start, 8)]
+        hits = words[self._wanted[_slot(lemmas)] | (lemmas & _MASKS[1] == ord("|"))]
+        return _reduced(data, starts, opening, is_word, is_comment, opens, hits)
 
 
-def skim(data: bytes, pattern: str) -> Skimmed | None:
-    """Skim whole sentences. Return None if they are not plainly well formed, and so need a closer look."""
-    raw = np.frombuffer(data, np.uint8)
-    ends = np.flatnonzero(raw == _NEWLINE) + 1
-    if not len(ends) or ends[-1] != len(raw):
-        return None
-    starts = np.concatenate([[0], ends[:-1]])
-    first, second, third = (raw.take(starts + offset, mode="clip") for offset in range(3))
-    is_row, is_comment = _is_digit(first), first == ord("#")
-    is_blank = (first == _NEWLINE) | ((first == ord("\r")) & (second == _NEWLINE))
-    if not (is_row | is_comment | is_blank).all() or np.count_nonzero(raw == _TAB) != 9 * np.count_nonzero(is_row):
-        return None
-    is_word = is_row & ((second == _TAB) | (_is_digit(second) & (third == _TAB)))
-    for line in np.flatnonzero(is_row & _is_digit(second) & _is_digit(third)):
-        is_word[line] = data[starts[line] : ends[line]].partition(b"\t")[0].isdigit()
-    opens = (first == ord("1")) & (second == _TAB)
-    if (hits := _hits(data, pattern)) is None or not opens.any() or is_word[: opens.argmax()].any():
-        return None
+def _joined(pieces: list[Skimmed]) -> Skimmed:
+    data, skipped, weight = zip(*pieces, strict=True)
+    if skipped[0] is None:
+        return Skimmed(b"".join(data))
+    return Skimmed(b"".join(data), np.concatenate(skipped), np.concatenate(weight))
 
+
+def _reduced(
+    data: bytes, starts: Ints, opening: Ints, is_word: Bools, is_comment: Bools, opens: Bools, hits: Ints
+) -> Skimmed:
+    """Keep the sentences of the lines that are hits, the sample, and what all other sentences need."""
     # A comment belongs to the sentence after it.
     sentence = np.cumsum(opens) - is_word
     size = np.count_nonzero(opens)
     weight = np.where(np.arange(size + 1) % SAMPLE == 0, np.minimum(size - np.arange(size + 1), SAMPLE), 0)
     read = weight > 0
-    hit_lines = np.searchsorted(ends, hits, side="right")
-    read[sentence[hit_lines[is_word[hit_lines]]]] = True
-    kept = (read[sentence] & is_word) | opens
-    comments = np.flatnonzero(is_comment)
-    opening = raw.take(starts[comments, None] + np.arange(8), mode="clip").view("S8")[:, 0]
-    kept[comments] = (opening != b"# text =") & (read[sentence[comments]] | (opening != b"# sent_i"))
-
-    edges = np.append(starts[run_starts(kept)], len(raw))[int(not kept[0]) :].tolist()
+    read[sentence[hits]] = True
+    is_read = read[sentence]
+    is_text, is_name = (opening == np.frombuffer(start, "<u8")[0] for start in (b"# text =", b"# sent_i"))
+    kept = (is_read & is_word) | opens | (is_comment & ~is_text & (is_read | ~is_name))
+    edges = np.append(starts[run_starts(kept)], len(data))[int(not kept[0]) :].tolist()
     lengths = np.bincount(sentence[is_word], minlength=size)
     pieces = (data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=False))
-    return Skimmed(b"".join(pieces), len(ends), np.where(read[:-1], 0, lengths), weight[:-1])
+    return Skimmed(b"".join(pieces), np.where(read[:-1], 0, lengths), weight[:-1])
 
 
 def _is_digit(characters: Ints) -> Bools:
     return (characters >= ord("0")) & (characters <= ord("9"))
 
 
-def _hits(data: bytes, pattern: str) -> Ints | None:
-    """Return the offset of each match, or None if the bytes are not UTF-8."""
-    text = pl.Series([data]).cast(pl.String, strict=False)
-    if text.has_nulls():
-        return None
-    # polars gives the text between matches, not their places. A match reaches to the next tab or bar.
-    between = pl.select(pl.lit(text).str.split(pattern, literal=False).explode().str.len_bytes()).to_series()[:-1]
-    hits, offset = [], 0
-    for length in between.to_list():
-        hits.append(offset + length)
-        offset = _FIELD_END.search(data, offset + length + 1).end()  # type: ignore[union-attr]
-    return np.array(hits, np.int64)
+def _eight_bytes(data: bytes, offsets: Ints) -> Ints:
+    """Return the bytes from each offset on as one number, with zeros past the end."""
+    windows = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+    inside = np.minimum(offsets, len(windows) - 1)
+    return windows[inside] >> (8 * (offsets - inside)).astype(np.uint64)
+
+
+def _slot(keys: Ints) -> Ints:
+    return (keys * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _BITS)).view(np.int64)

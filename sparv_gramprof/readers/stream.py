@@ -28,16 +28,17 @@ def open_source(path: Path) -> Iterator[BinaryIO]:
         ) from None
 
 
-def chunks(path: Path, last_cut: Callable[[bytes], int]) -> Iterator[bytes]:
+def chunks(path: Path, last_cut: Callable[[bytes], int], size: int | None = None) -> Iterator[bytes]:
     """Yield a file in pieces of whole sentences.
 
     Args:
         path: The file.
         last_cut: Returns the offset at which the last sentence in some bytes starts, or 0 if none does.
+        size: About how many bytes a piece has. By default, enough for a batch.
     """
     with open_source(path) as stream:
-        rest = b""
-        while len(piece := stream.read(CHUNK_BYTES)) == CHUNK_BYTES:
+        rest, size = b"", size or CHUNK_BYTES
+        while len(piece := stream.read(size)) == size:
             if cut := last_cut(piece):
                 yield b"".join((rest, memoryview(piece)[:cut]))
                 rest = piece[cut:]

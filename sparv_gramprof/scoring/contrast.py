@@ -20,7 +20,8 @@ class Contrast:
     Attributes:
         split: Each vector's split.
         counts: Before and after, by cells.
-        scores: `vector`, `word`, `family`, `category`, `score`, `weight`, `own_score`, `z` and `own_z` of the
+        scores: `vector`, `word`, `family`, `category`, `score`, `weight`, `own_score`, `z`, `own_z`, `both` (has
+            tokens on both sides) and `moved` (the plain change in its shares) of the
             vectors of scorable words. The scores are already weighted.
     """
 
@@ -50,6 +51,7 @@ def contrast(vectors: Vectors, comparison: Comparison, measured: Measured | None
         own_score=carried * measured.effects.own_score if measured else unknown,
         z=measured.change.z if measured and measured.change else unknown,
         own_z=measured.own.z if measured and measured.own else unknown,
+        moved=carried * (vectors.sum @ np.abs(np.diff(ratio(counts, totals[:, vectors.vector]), axis=0)[0])),
         both=totals.min(axis=0) > 0,
     )
     scorable = np.append(comparison.scorable(options), np.zeros(len(vectors.table.vocabulary.classes), bool))

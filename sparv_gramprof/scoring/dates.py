@@ -89,7 +89,7 @@ def _range(text: str) -> Span | None:
             first += " BC"
         if mark[0].strip() == "/" and min(len(first), len(last)) < 4:
             continue
-        if re.fullmatch(r"0?[0-9]|1[0-2]", first) and len(last) == 4:  # 04-1893 is more likely a month.
+        if mark[0] != ".." and re.fullmatch(r"0?[0-9]|1[0-2]", first) and len(last) == 4:  # 04-1893 may be a month.
             continue
         start, end = _single(first), _single(last)
         if start and end and start.start <= end.start:

@@ -13,7 +13,7 @@ from sparv_gramprof.scoring.placing import Placing, place
 
 MAX_UNITS = 240
 """Beyond this many, units are pooled at random. More would add time but hardly any power."""
-_TOKEN_POOLS = 100
+_TOKEN_POOLS, _POOLS_IN_PAIR = 100, 30
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ def make_design(counts: Counts, options: Options) -> Design:
     if not counts.settings["has_sentences"]:
         notes = ["The counts have no texts, so tokens were resampled. This overstates the evidence for change."]
         return _token_design(texts, placing, notes)
-    if options.unit is None and texts.filter(pl.col("tokens") > 0)["period"].is_unique().all() and len(texts) < BLOCKS:
+    filled = texts.filter(pl.col("tokens") > 0)["period"]
+    if options.unit is None and filled.is_unique().all() and (len(filled) < BLOCKS or options.compare != "all"):
         kind = "block"
     if kind == "block":
         notes = [
@@ -65,10 +66,10 @@ def make_design(counts: Counts, options: Options) -> Design:
             "instead of texts. The results show that these texts differ, not that the language changed."
         ]
         texts = texts.join(pl.DataFrame({"block": range(BLOCKS)}), how="cross").with_columns(pl.col("tokens") / BLOCKS)
-    return _pooled(texts, placing, kind, notes, options.seed)
+    return _pooled(texts, placing, kind, notes, options)
 
 
-def _pooled(texts: pl.DataFrame, placing: Placing, kind: str, notes: list[str], seed: int) -> Design:
+def _pooled(texts: pl.DataFrame, placing: Placing, kind: str, notes: list[str], options: Options) -> Design:
     # A text without a value for the unit is a unit of its own. An author who spans periods is a unit in each.
     if "group" in texts.columns:
         texts = texts.with_columns(own=pl.when(pl.col("group").is_null()).then("text").otherwise(-1))
@@ -81,8 +82,10 @@ def _pooled(texts: pl.DataFrame, placing: Placing, kind: str, notes: list[str], 
     cell = ["period", "stratum"]
     pool = pl.int_range(pl.len()).over(cell)
     if len(units) > MAX_UNITS:
-        pools = (pl.len().over(cell) * MAX_UNITS / len(units)).round().cast(pl.Int64).clip(lower_bound=3)
-        units = units.with_columns(lot=np.random.default_rng(seed).random(len(units)))
+        # A pair of periods must have enough pools on its own.
+        fewest = 3 if options.compare == "all" else max(_POOLS_IN_PAIR // units["stratum"].n_unique(), 3)
+        pools = (pl.len().over(cell) * MAX_UNITS / len(units)).round().cast(pl.Int64).clip(lower_bound=fewest)
+        units = units.with_columns(lot=np.random.default_rng(options.seed).random(len(units)))
         pool = (pl.col("lot").rank("ordinal").over(cell).cast(pl.Int64) - 1) % pools
     units = units.with_columns(pool=pool).with_columns(column=pl.struct(*cell, "pool").rank("dense") - 1)
     columns = units.group_by("column").agg(pl.col(cell).first(), pl.col("tokens").sum()).sort("column")

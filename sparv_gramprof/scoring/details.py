@@ -25,22 +25,23 @@ def detail_tables(
 ) -> dict[str, pl.DataFrame]:
     """Return profiles, frequencies, forms and examples. `measured` is that of `whole`, which has all periods."""
     table = vectors.table
-    profiles, classes = descriptions.profiles(
-        make_vectors(table, options), (vectors, whole.periods, measured.effects) if measured else None
-    )
     # The paper's labels make every hapax new or lost; those are not worth quoting.
     appears = pl.col("status").is_in(["new", "lost"]) & (pl.col("tokens") >= _FEWEST_QUOTED)
     notable = scores.filter((pl.col("status") == "changed") | appears | pl.col("target").is_not_null())
+    tables = {}
+    # Examples come first, so that the counts are not read while the large tables are in memory.
+    if options.sentences and options.examples and len(notable):
+        tables["examples"] = draw_examples(table, _sides(notable, compared), options)
+    profiles, classes = descriptions.profiles(
+        make_vectors(table, options), (vectors, whole.periods, measured.effects) if measured else None
+    )
     shown = whole.tokens.sum(axis=1) >= (options.min_count if options.targets is None else 1)
-    tables = {
+    return tables | {
         "profiles": profiles,
         "word_classes": classes,
         "frequencies": descriptions.frequencies(table, coverage.period_sizes(table)["tokens"].to_numpy()),
         "forms": descriptions.forms(table, shown),
     }
-    if options.sentences and options.examples and len(notable):
-        tables["examples"] = draw_examples(table, _sides(notable, compared), options)
-    return tables
 
 
 def word_pictures(

@@ -18,6 +18,8 @@ def by_test(comparison: Comparison, p: Floats, own_p: Floats, options: Options) 
     """Return the columns of `Findings.words` that the tests give, and notes on their power."""
     kind = comparison.table.design.kind
     units = f"{kind}s" if kind in ("text", "block", "token") else f"values of {kind}"
+    design = comparison.table.design
+    counted = f"pools of {units}" if kind != "token" and design.units.sum() > len(design.period) else units
     tokens, testable = comparison.tokens.sum(axis=1), comparison.testable(options)
     frequent = np.flatnonzero(tokens >= options.min_count)
     absent = np.full((3, len(tokens)), np.nan)
@@ -44,7 +46,7 @@ def by_test(comparison: Comparison, p: Floats, own_p: Floats, options: Options) 
         (tokens < options.min_count, f"fewer than {options.min_count} tokens"),
         (np.full(len(tokens), hopeless), f"too few {units} in the corpus"),
         (np.count_nonzero(comparison.tokens, axis=1) < 2, "in one period only"),
-        (~testable, f"in fewer than {options.min_texts} {units} before or after"),
+        (~testable, f"in fewer than {options.min_texts} {counted} before or after"),
     )
     columns = {"p": p, "own_p": own_p, "absence_p": absent[0], "absence_split": absent[1], "is_new": absent[2]}
     return {name: pl.Series(values) for name, values in columns.items()} | {"reason": reason}, notes

@@ -20,7 +20,7 @@ def leading(scores: pl.DataFrame, score: str, z: str) -> pl.DataFrame:
     evidence = np.nan_to_num(scores[z].to_numpy(), nan=-np.inf)
     top = scores.select(pl.col(z).fill_nan(None).max().over("word").fill_null(-np.inf)).to_series().to_numpy()
     convincing = evidence >= np.minimum(top, top * _CONVINCING)
-    merits = (convincing.astype(int), scores[score].to_numpy().round(9), evidence)
+    merits = (convincing.astype(int), scores[score].to_numpy().round(9), evidence, scores["moved"].to_numpy())
     return scores[best_in_group(scores["word"].to_numpy(), scores["both"].to_numpy().astype(int), *merits)]
 
 

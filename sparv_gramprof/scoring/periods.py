@@ -79,7 +79,8 @@ def _labelled(entry: Any) -> tuple[Any, Any]:
 
 def _span(written: Any) -> Span:
     text = "..".join(map(str, written)) if isinstance(written, list | tuple) else str(written)
-    if (span := parse_date(text)) is None:
+    # Among periods, 1-1000 is a range of years, though as a text's date it could be a month.
+    if (span := parse_date(re.sub(r"^([0-9]{1,2})-(?=[0-9]{4}$)", r"\1..", text))) is None:
         raise ConfigError(f"sparv_gramprof.periods: '{text}' is neither a step nor a range of dates.", hint=_FORMS)
     return span
 

@@ -67,7 +67,7 @@ class PermutationTest:
         worst = tests / (still_open * (drawn + 1)) / self._options.alpha
         cheap = still_open * drawn < 300_000 and drawn < 10_000
         return drawn >= self._options.max_permutations or (
-            not cheap and worst <= 0.5 and (worst * part <= 0.1 or drawn > 20_000)
+            not cheap and worst <= 0.5 and (worst * part <= 0.2 or drawn > 20_000)
         )
 
     def _count(self, arrangements: Floats, residuals: Residuals) -> None:

@@ -40,7 +40,7 @@ class Placing:
 def place(attributes: Attributes, options: Options) -> Placing:
     """Place texts by their date, or by `period_attribute`."""
     selected = _selected(attributes, options)
-    dated = [options.date] if options.date else [name for name in _DATES if attributes.find(name) is not None]
+    dated = [options.date] if options.date else [name for name in _DATES if _has_digits(attributes.find(name))]
     if options.period_attribute or (not dated and attributes.find("period") is not None):
         axis = options.period_attribute or "period"
         labels, period, reason = _by_value(attributes.get(axis, "period_attribute"), selected, options)
@@ -66,6 +66,10 @@ def place(attributes: Attributes, options: Options) -> Placing:
 
 
 Placed = tuple[list[str], Ints, np.ndarray[tuple[int, ...], np.dtype[np.object_]]]
+
+
+def _has_digits(column: pl.Series | None) -> bool:
+    return column is not None and column.str.contains("[1-9]").any()
 
 
 def _selected(attributes: Attributes, options: Options) -> Bools:
@@ -108,7 +112,9 @@ def _by_date(attributes: Attributes, names: list[str], selected: Bools, options:
         example = attributes.get("file", "date")[0]
         raise ConfigError(f"No text has a date in '{names[0]}'. The first file is '{example}'.", hint=_HOW_TO_DATE)
     middle = (start + end) // 2
-    periods = dated_periods(options.periods, middle[dated])
+    # Months are not chosen automatically where most texts are only dated to a year.
+    by_year = options.periods is None and np.mean((end - start >= MONTH)[dated]) > 0.5
+    periods = dated_periods(options.periods, (middle - by_year * (middle % YEAR))[dated])
     # The middle of a year says nothing about the month.
     longest = max(span.end - span.start + 1 for span in periods.values())
     vague = (longest < YEAR) & (end - start >= max(longest, MONTH))

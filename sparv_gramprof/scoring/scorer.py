@@ -101,7 +101,7 @@ class Scorer:
 
 
 def _table_key(options: Options) -> Any:
-    return options.as_dict(TextOptions, LemmaOptions)
+    return [options.as_dict(TextOptions, LemmaOptions), options.compare == "all"]
 
 
 def _vectors_key(options: Options) -> Any:

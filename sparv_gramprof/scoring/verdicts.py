@@ -3,6 +3,7 @@
 import polars as pl
 
 from sparv_gramprof.options import Options
+from sparv_gramprof.scoring.comparison import uses_units
 from sparv_gramprof.scoring.permutation import q_values
 
 _ORDER = {"changed": 0, "new": 1, "lost": 2, "no_evidence": 3, "stable": 3, "too_rare": 4}
@@ -71,7 +72,7 @@ def ranked(words: pl.DataFrame, options: Options) -> pl.DataFrame:
     tier = status.replace_strict(_ORDER, default=3, return_dtype=pl.Int8)
     if options.rank_by == "own_score" and options.labels == "test":
         tier = pl.when(pl.col("origin") == "own").then(-1).otherwise(tier)
-    score = pl.col(options.rank_by).fill_nan(None)
+    score = pl.col(options.rank_by if uses_units(options) else "score").fill_nan(None)
     score = score if options.distance in ("cosine", "jsd") else score.round(9)
     chance = [pl.col("p").fill_nan(None)] if "p" in words.columns else []
     words = words.sort(tier, -score, *chance, -pl.col("tokens"), "word", nulls_last=True, maintain_order=True)
