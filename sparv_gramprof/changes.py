@@ -69,6 +69,13 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
 
 DIGITS = 6
 
+IS_NOTABLE = (
+    (pl.col("status") == "changed")
+    | (pl.col("status").is_in(["new", "lost"]) & (pl.col("tokens") >= 5))
+    | pl.col("target").is_not_null()
+)
+"""The rows of `scores` that get sentences and queries. The paper's labels make every hapax new or lost."""
+
 
 @dataclass(frozen=True)
 class Changes:

@@ -11,7 +11,7 @@ from sparv_gramprof.api.collection import CORPUS, PROTECTED, with_included
 from sparv_gramprof.api.counting import count_sources
 from sparv_gramprof.api.queries import Queries
 from sparv_gramprof.api.sides import Sides
-from sparv_gramprof.changes import Changes
+from sparv_gramprof.changes import IS_NOTABLE, Changes
 from sparv_gramprof.counting.cache import Progress
 from sparv_gramprof.counts import Counts
 from sparv_gramprof.options import Options
@@ -29,8 +29,7 @@ def with_queries(changes: Changes, counts: Counts, options: Options) -> Changes:
 
     `hits` is the number of hits to expect, or null where CQP cannot select just the tokens that were counted.
     """
-    notable = pl.col("status").is_in(["changed", "new", "lost"]) | pl.col("target").is_not_null()
-    findings = changes["scores"].filter(notable).drop_nulls("before")
+    findings = changes["scores"].filter(IS_NOTABLE).drop_nulls("before")
     rows = []
     if len(findings) and counts.settings["has_sentences"]:
         queries, sides, korp = Queries(changes, counts, options), Sides(counts, options), options.korp

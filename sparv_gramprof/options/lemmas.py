@@ -34,6 +34,6 @@ class LemmaOptions:
     min_listed: int | None = option(
         None,
         "Fewest tokens that a word needs to be listed at all. Without it, 1, raised towards `min_count` only where "
-        "the tables would pass 300,000 words or 3 million word-period pairs.",
+        "the tables would pass 300,000 words or 2 million word-period pairs.",
         minimum=1,
     )

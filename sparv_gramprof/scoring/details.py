@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from sparv_gramprof.changes import IS_NOTABLE
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring import coverage, descriptions
 from sparv_gramprof.scoring.comparison import Comparison
@@ -11,8 +12,6 @@ from sparv_gramprof.scoring.measuring import Measured
 from sparv_gramprof.scoring.results import in_order
 from sparv_gramprof.scoring.vectors import Vectors, make_vectors
 from sparv_gramprof.scoring.word_picture import word_picture
-
-_FEWEST_QUOTED = 5
 
 
 def detail_tables(
@@ -25,9 +24,7 @@ def detail_tables(
 ) -> dict[str, pl.DataFrame]:
     """Return profiles, frequencies, forms and examples. `measured` is that of `whole`, which has all periods."""
     table = vectors.table
-    # The paper's labels make every hapax new or lost; those are not worth quoting.
-    appears = pl.col("status").is_in(["new", "lost"]) & (pl.col("tokens") >= _FEWEST_QUOTED)
-    notable = scores.filter((pl.col("status") == "changed") | appears | pl.col("target").is_not_null())
+    notable = scores.filter(IS_NOTABLE)
     tables = {}
     # Examples come first, so that the counts are not read while the large tables are in memory.
     if options.sentences and options.examples and len(notable):

@@ -10,7 +10,7 @@ from sparv_gramprof.lexicon import Lexicon, Target, read_targets
 from sparv_gramprof.options import Options
 
 MAX_LISTED_WORDS = 300_000
-MAX_WORD_PERIODS = 3_000_000
+MAX_WORD_PERIODS = 2_000_000
 
 
 @dataclass(frozen=True)
