@@ -100,7 +100,7 @@ def _reduced(
 ) -> Skimmed:
     """Keep the sentences of the lines that are hits, the sample, and what all other sentences need."""
     # A comment belongs to the sentence after it.
-    sentence = np.cumsum(opens) - is_word
+    sentence: Ints = np.cumsum(opens) - is_word
     size = np.count_nonzero(opens)
     weight = np.where(np.arange(size + 1) % SAMPLE == 0, np.minimum(size - np.arange(size + 1), SAMPLE), 0)
     read = weight > 0
