@@ -246,7 +246,9 @@ def test_shuffled_dates_raise_few_alarms(icepahc_counts, periods):
 
 
 def test_planted_shifts_are_found_and_dated(data, icepahc_counts):
-    rates = power(data / "icepahc", icepahc_counts, 10, 100, seed=1)
+    # The false discovery rate is a mean, and one planting has only a few dozen discoveries.
+    runs = [power(data / "icepahc", icepahc_counts, 10, 100, seed) for seed in range(3)]
+    rates = pl.DataFrame(runs).mean().row(0, named=True)
     assert rates["found"] >= 0.8 and rates["false"] <= 0.1 and rates["dated"] >= 0.8
 
 
