@@ -1,10 +1,10 @@
-"""Telling whether files have changed, and replacing them in one step. Standard library only."""
+"""Finding files, telling whether they have changed, and replacing them in one step. Standard library only."""
 
 import hashlib
 import json
 import os
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from sparv_gramprof.errors import InputError
@@ -21,11 +21,44 @@ def is_intact(path: Path) -> bool:
     return path.is_file() and digest(path.read_bytes()) == path.stem
 
 
-def walk(folder: Path) -> Iterator[Path]:
-    """Yield the files below a folder in a fixed order, following links and passing over hidden files."""
+def user_path(name: str | Path) -> Path:
+    """Return a path that a user typed. A `~` that names no home folder is part of the name, as in a shell."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
+def path_order(name: str) -> tuple[tuple[str, ...], str]:
+    """Return a key that sorts relative paths as `walk` yields them."""
+    path = PurePosixPath(name)
+    return path.parent.parts, path.name
+
+
+def walk(folder: Path, *, strict: bool = True) -> Iterator[Path]:
+    """Yield the files below a folder in a fixed order, following links and passing over hidden files.
+
+    A folder that a link leads to a second time is refused, or without `strict` passed over.
+    """
+    visited: dict[Path, str] = {}
     for parent, folders, names in os.walk(folder, onerror=_refuse, followlinks=True):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        if (first := visited.setdefault(Path(parent).resolve(), parent)) == parent:
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        elif strict:
+            raise InputError(
+                f"{parent} is the same folder as {first}, so its files would count twice.", hint="Remove the link."
+            )
+        else:
+            folders.clear()
+
+
+def refuse_linked_folders(folder: Path, sources: Iterable[Path]) -> None:
+    """Refuse sources that Sparv would not find below a folder. It follows links to files, but not to subfolders."""
+    parents = {source.parent for source in sources}
+    between = {each for parent in parents for each in (parent, *parent.parents) if folder in each.parents}
+    if links := sorted(filter(Path.is_symlink, between)):
+        raise InputError(
+            f"{links[0]} is a link to a folder, and Sparv does not look for sources in those.",
+            hint="Replace it with a real folder that holds the files, or a link to each of them.",
+        )
 
 
 def _refuse(error: OSError) -> None:
@@ -39,7 +72,7 @@ def fingerprint(path: Path) -> str:
     """
     try:
         if path.is_dir():
-            return digest([(str(file.relative_to(path)), fingerprint(file)) for file in walk(path)])
+            return digest([(str(file.relative_to(path)), fingerprint(file)) for file in walk(path, strict=False)])
         stat = path.stat()
     except (OSError, InputError):
         return "unreadable"

@@ -4,10 +4,10 @@ import csv
 import re
 import unicodedata
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from sparv_gramprof.errors import InputError
+from sparv_gramprof.files import user_path
 
 MAX_BYTES = 20_000_000
 MAX_LINE = 10_000
@@ -72,7 +72,7 @@ def _picked(row: Row, columns: list[int]) -> Row:
 
 
 def _read_lines(name: str) -> list[str]:
-    path = Path(name).expanduser()
+    path = user_path(name)
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{name} is larger than {MAX_BYTES:,} bytes.", hint="Is it really a word list?")

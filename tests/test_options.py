@@ -1,9 +1,12 @@
 """Options as users type them."""
 
+from pathlib import Path
+
 import pytest
 import yaml
 
 from sparv_gramprof import GramprofError, Options
+from sparv_gramprof.wordlists import read_rows
 
 
 def test_a_method_is_a_bundle_whose_options_can_be_set_alone():
@@ -35,3 +38,18 @@ def test_values_are_read_as_they_were_meant():
 def test_wrong_values_are_explained(config, message):
     with pytest.raises(GramprofError, match=message):
         Options.of(yaml.safe_load(config))
+
+
+def test_a_protected_corpus_is_quoted_only_on_request():
+    protected = {"korp": {"protected": True}}
+    assert Options.of({}).sentences and Options.of(protected | {"sentences": True}).sentences
+    assert not Options.of(protected).sentences and not Options.of({}).override(protected).sentences
+
+
+def test_a_tilde_that_names_no_home_is_part_of_a_file_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    options = Options.of({"targets": "~$targets.txt", "aliases": "~/aliases.txt", "include": "~$other"})
+    assert options.files == [Path("~$targets.txt"), tmp_path / "aliases.txt", Path("~$other")]
+    Path("~$targets.txt").write_text("stab")
+    assert read_rows("~$targets.txt")[0].cells == ["stab"]

@@ -14,6 +14,7 @@ from sparv_gramprof.cli.survey.draft import Draft
 from sparv_gramprof.cli.survey.formats import Found, find_format, head
 from sparv_gramprof.cli.survey.sample import raw_xml_texts, read_sample
 from sparv_gramprof.errors import ConfigError, GramprofError, InputError
+from sparv_gramprof.files import user_path
 from sparv_gramprof.options.formats import FORMATS
 
 STANZA_CLASSES = {"token": "sparv_gramprof.token"}
@@ -44,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Write the config, and say what the user has to see to."""
-    folder = Path(os.path.normpath(arguments.folder.expanduser().absolute()))
+    folder = Path(os.path.normpath(user_path(arguments.folder).absolute()))
     if not folder.is_dir():
         raise InputError(f"{arguments.folder} is not a folder.", hint="Name the folder that holds the sources.")
     if arguments.language and not re.fullmatch("[a-z]{3}", arguments.language):

@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
+from sparv_gramprof.files import user_path
 from sparv_gramprof.options.counting import CountingOptions
 from sparv_gramprof.options.declare import build, declared, flatten
 from sparv_gramprof.options.evaluation import EvaluationOptions
@@ -34,7 +35,7 @@ class Options(
     LemmaOptions,
     TextOptions,
 ):
-    """All settings of a run. Make them with `Options.of`, which checks values and applies the method's defaults."""
+    """All settings of a run. Make them with `Options.of`, which checks values and derives defaults from others."""
 
     given: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
@@ -43,6 +44,7 @@ class Options(
         """Read the `sparv_gramprof` section of a config. `where` starts the keys in error messages."""
         given = flatten(cls, settings or {}, where)
         defaults = METHODS.get(str(given.get("method")), {})
+        defaults = defaults | ({"sentences": False} if given.get("korp.protected") else {})
         return dataclasses.replace(build(cls, {**defaults, **given}, where), given=given)
 
     def override(self, settings: Mapping[str, Any], where: str = "") -> Self:
@@ -76,4 +78,4 @@ class Options(
                 paths.extend(map(str, value.values()))
             elif value and declaration.type == tuple[str, ...]:
                 paths.extend(value)
-        return [Path(path).expanduser() for path in paths]
+        return list(map(user_path, paths))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sparv_gramprof.errors import ConfigError
+from sparv_gramprof.files import user_path
 from sparv_gramprof.options.declare import option, section
 
 CONFIG = "config.yaml"
@@ -28,7 +29,9 @@ class KorpSite:
         None, "A collection's `scores.tsv`, to put on the tokens instead of this corpus's own scores.", file=True
     )
     protected: bool = option(
-        False, "Serve the results only to users whom Korp authorises. On in a corpus with Sparv's `korp.protected`."
+        False,
+        "Serve the results only to users whom Korp authorises, and turn `sentences` off unless it is set. On in a "
+        "corpus with Sparv's `korp.protected`.",
     )
 
     def __post_init__(self) -> None:
@@ -61,7 +64,7 @@ class KorpOptions:
 
 def counts_folders(entry: str, base: Path = Path()) -> Iterator[str]:
     """Yield the counts folders that an entry of `include` means, in a config that lies in `base`."""
-    path = Path(entry).expanduser()
+    path = user_path(entry)
     matches = [] if (base / path).exists() else sorted(map(Path, glob.glob(str(path), root_dir=base)))  # noqa: PTH207
     # A pattern such as `../*` also matches the collection itself.
     found = [match for match in matches if (base / match).is_dir() and not _is_own(base / match, base)]

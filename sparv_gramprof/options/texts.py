@@ -1,5 +1,6 @@
 """Options that choose texts and place them in periods."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +36,11 @@ class TextOptions:
     )
     strata: tuple[str, ...] = option((), "Text attributes, such as genre. Units are only swapped within their values.")
     seed: int = option(1, "The seed of everything random.", minimum=0)
+
+    @property
+    def path_groups(self) -> tuple[str, ...]:
+        """The text attributes that `path_pattern` names, even if it is faulty. That is reported where it is used."""
+        return tuple(re.findall(r"\(\?P<(\w+)>", self.path_pattern or ""))
 
     @property
     def text_attributes(self) -> set[str]:

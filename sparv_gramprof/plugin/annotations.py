@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sparv.api import AnnotationAllSourceFiles
 
 from sparv_gramprof.errors import ConfigError, GramprofError
+from sparv_gramprof.files import path_order
 from sparv_gramprof.options import Options
 from sparv_gramprof.options.experiments import for_reading
 from sparv_gramprof.plugin import pipeline
@@ -127,6 +127,6 @@ def annotated_sources(
     route, options = annotations[0].route, for_reading(options)
     if not files and not options.include:
         raise ConfigError(f"There are no .{route.extension} source files.", hint="Check the folder and the importer.")
-    # The order of `files.walk`, so that texts are numbered as on the direct route.
-    files = sorted(files, key=lambda file: (Path(file).parent.parts, f"{file}.{route.extension}"))
+    # Texts must be numbered as on the direct route.
+    files = sorted(files, key=lambda file: path_order(f"{file}.{route.extension}"))
     return parsed_sources(route, files, options, setup) if route.parsed_here else read_sources(route, files, options)

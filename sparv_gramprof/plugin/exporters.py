@@ -36,7 +36,6 @@ def inputs(
     from sparv_gramprof.readers.sources import find_sources
 
     options = setup.options()
-    options = options.override({"korp.protected": True}) if setup.protected else options
     corpus: dict[str, Any] = {"id": setup.id, "name": setup.name, "language": setup.language}
     if no_sources:
         return [], options, corpus | {"importer": None}

@@ -39,9 +39,7 @@ class Setup:
     def options(self) -> Options:
         """Return the checked options."""
         options = Options.of(self.settings)
-        return (
-            options.override({"sentences": False}) if self.protected and "sentences" not in options.given else options
-        )
+        return options.override({"korp.protected": True}) if self.protected else options
 
 
 def setting(key: str) -> Any:

@@ -1,16 +1,15 @@
 """The annotator that gives texts the attributes of `path_pattern`, for corpora that other modules import."""
 
-import re
-
 from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, Marker, OutputAllSourceFiles, annotator
 
+from sparv_gramprof.options import Options
 from sparv_gramprof.plugin.annotations import Needed
 from sparv_gramprof.plugin.host import NAME, SETUP, Setup
 from sparv_gramprof.plugin.messages import plain_errors
 from sparv_gramprof.plugin.state import STATE
 
 _PATTERN = SETUP.settings.get("path_pattern") if isinstance(SETUP.settings, dict) else None
-GROUPS = () if SETUP.format else tuple(re.findall(r"\(\?P<(\w+)>", str(_PATTERN)))
+GROUPS = () if SETUP.format else Options(path_pattern=str(_PATTERN)).path_groups
 """The attributes that Sparv's exports lack without this annotator. Our own importers write them."""
 
 

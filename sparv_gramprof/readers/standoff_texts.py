@@ -1,7 +1,5 @@
 """Texts and their attributes, from the elements around a file's sentences."""
 
-import re
-
 import numpy as np
 import polars as pl
 
@@ -71,8 +69,7 @@ def _encloses(spans: Ints, texts: Ints, name: str) -> bool:
 
 
 def _dividing(file: Standoff, inside: list[str], around: list[str], options: Options) -> list[str]:
-    from_path = set(re.findall(r"\(\?P<(\w+)>", options.path_pattern or ""))
-    known = {spelling for name in around for spelling in _spellings(name)} | from_path
+    known = {spelling for name in around for spelling in _spellings(name)} | set(options.path_groups)
     wanted = {name.lower().replace("<", "").replace(">", "") for name in options.text_attributes} - known
     if not (options.date or options.period_attribute or known & _DATES):
         wanted |= _DATES
