@@ -166,6 +166,16 @@ def test_collect_watches_parents_side_files_and_sources(corpus):
     assert len(states) == 4
 
 
+def test_collect_watches_inherited_files_and_takes_no_word_for_one(corpus):
+    corpus.write("shared.yaml", "sparv_gramprof: {stanza: {dir: models}, experiments: {a: {targets: a.txt}}}")
+    own = "{stanza: {workers: 2}, exclude: [., notes], experiments: {b: {}}, korp: {scores: scores.tsv}}"
+    corpus.write("config.yaml", f"parent: shared.yaml\nsparv_gramprof: {own}")
+    for name, is_watched in {"models/x": True, "a.txt": True, "notes": False, "scores.tsv": False, "2": False}.items():
+        before = CorpusDirectory(corpus.folder).inputs()
+        corpus.write(name, "x")
+        assert (CorpusDirectory(corpus.folder).inputs() != before) == is_watched, name
+
+
 def test_collect_explains_a_wrong_start(corpus):
     assert "is not a collection" in collect(corpus, fails=True)
     assert "nowhere is not a corpus directory" in collect(corpus, "nowhere", fails=True)

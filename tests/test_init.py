@@ -5,9 +5,11 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
+from snakemake.utils import listfiles
 
 from sparv_gramprof import cli
 from sparv_gramprof.cli import init
@@ -20,7 +22,7 @@ WORD = sentence("a|a|NOUN|Number=Sing")
 @pytest.fixture
 def initialise(corpus, monkeypatch, capsys):
     """Write some files, and return the config for them and what the command said."""
-    monkeypatch.setattr(init, "_set_up_sparv", lambda: None)
+    monkeypatch.setattr(init, "own_setup", lambda: "")
 
     def initialise(files, *arguments):
         for name, content in files.items():
@@ -128,3 +130,15 @@ def test_it_sets_sparv_up_once(corpus, tmp_path):
     assert b"Setup completed" in subprocess.check_output(command, env=corpus.environment)
     assert "1893" in corpus.sparv("files")
     assert b"Setup" not in subprocess.check_output([*command, "--corpus", tmp_path / "other"], env=corpus.environment)
+
+
+def test_sparv_finds_every_source_of_a_nested_layout_or_stops(corpus, initialise):
+    initialise({f"{name}.conllu": WORD for name in ("1800/a/b", "1900/c", "1950")})
+    listed = listfiles(str(corpus.source / "{file}.conllu"))  # As Sparv does.
+    assert [Path(path).read_text() for path, _ in listed] == [WORD] * 3
+
+    shutil.rmtree(corpus.source / "1900")
+    (corpus.source / "1900").symlink_to("../1900")
+    assert "source/1900 is a link to a folder" in corpus.sparv(fails=True)
+    (corpus.folder / "config.yaml").unlink()
+    assert "source/1900 is a link to a folder" in initialise({})[1]

@@ -1,27 +1,22 @@
 """`gramprof collect`: count many corpora, and score them together."""
 
 import argparse
-import json
 import os
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import yaml
 from filelock import FileLock, Timeout
 
-from sparv_gramprof import workflow
 from sparv_gramprof.cli.sparv_command import SPARV
 from sparv_gramprof.errors import ConfigError, GramprofError
 from sparv_gramprof.files import digest, write_atomically
 from sparv_gramprof.options.korp import CONFIG, COUNTS
 from sparv_gramprof.workflow.corpora import NAME, CorpusDirectory, owner
+from sparv_gramprof.workflow.driver import LOG, SLURM_CORES, Driver
 from sparv_gramprof.workflow.job import SCORE, is_done
 
-_SLURM_RESOURCES = {"mem_mb": "16000", "runtime": "720"}
-_SLURM_CORES = 4
 _MOST_LOG_LINES = 15
 
 
@@ -30,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("corpora", nargs="*", type=Path, metavar="CORPUS", help="corpus directories, to start a new collection with")
     add("-d", "--dir", type=Path, default=Path(), help="the collection, whose config has `include` (default: here)")
-    add("-j", "--cores", type=_positive, help=f"cores to use (default: all), or for each Slurm job ({_SLURM_CORES})")
+    add("-j", "--cores", type=_positive, help=f"cores to use (default: all), or for each Slurm job ({SLURM_CORES})")
     add("-n", "--dry-run", action="store_true", help="only say what would be done")
     add("--slurm", action="store_true", help="submit a Slurm job for each corpus")
     add("--jobs", type=_positive, default=50, help="most Slurm jobs at a time (default: %(default)s)")
@@ -77,7 +72,8 @@ def run(arguments: argparse.Namespace) -> int:
             for job in {*due, SCORE}:
                 (workdir / f"{job}.done").unlink(missing_ok=True)
                 (workdir / f"{job}.log").unlink(missing_ok=True)
-            _snakemake(workdir, jobs, len(to_count), arguments)
+            for line in _driver(arguments).run(workdir, jobs, len(to_count)):
+                print(line, end="", flush=True)
     except Timeout:
         raise GramprofError(f"{collection.folder} is already being collected.", hint="Wait for that run.") from None
     return _report(workdir, jobs)
@@ -121,36 +117,11 @@ def _job_name(corpus: CorpusDirectory) -> str:
     return f"count-{re.sub(r'[^A-Za-z0-9_-]', '_', corpus.folder.name)[:80]}-{digest(str(corpus.folder))[:8]}"
 
 
-def _snakemake(workdir: Path, jobs: dict[str, CorpusDirectory], to_count: int, arguments: argparse.Namespace) -> None:
-    if arguments.slurm and not (shutil.which("sbatch") and shutil.which("sacct")):
-        raise GramprofError("--slurm needs sbatch and sacct.", hint="Run this on the cluster's login node.")
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    cores = arguments.cores or (_SLURM_CORES if arguments.slurm else usable)
-    own = [target for target in jobs[SCORE].section("export").get("default") or () if str(target).startswith(NAME)]
-    targets = dict.fromkeys(jobs, (f"{NAME}:counts",)) | {SCORE: own or [f"{NAME}:all"]}
-    plan = {
-        "sparv": SPARV,
-        "threads": {"count": cores if arguments.slurm else max(cores // max(to_count, 1), 1), SCORE: cores},
-        "jobs": {job: {"folder": str(corpus.folder), "targets": targets[job]} for job, corpus in jobs.items()},
-    }
-    write_atomically(workdir / "plan.json", json.dumps(plan, indent=1).encode())
-    snakefile = Path(workflow.__file__).with_name("Snakefile")
-    command = [*SPARV[:-1], "snakemake", "--snakefile", str(snakefile), "--nolock", "--keep-going"]
-    command += ["--rerun-incomplete", "--rerun-triggers", "mtime", "--scheduler", "greedy"]
-    command += ["--slurm", "--jobs", str(arguments.jobs)] if arguments.slurm else ["--cores", str(cores)]
-    command += ["--latency-wait", "60"] if arguments.slurm else []
-    resources = (_SLURM_RESOURCES if arguments.slurm else {}) | dict(arguments.resource)
-    for flag, has_rule in (("--default-resources", False), ("--set-resources", True)):
-        pairs = [f"{key}={value}" for key, value in resources.items() if (":" in key) == has_rule]
-        command += [flag, *pairs] if pairs else []
-    with (
-        (workdir / "snakemake.log").open("w", encoding="utf-8") as log,
-        subprocess.Popen(command, cwd=workdir, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process,
-    ):
-        for line in process.stdout or ():
-            log.write(line)
-            if re.match(r"\d+ of \d+ steps|Job \d+ has been submitted", line):
-                print(line, end="", flush=True)
+def _driver(arguments: argparse.Namespace) -> Driver:
+    resources = dict(arguments.resource)
+    return Driver(
+        sparv=SPARV, cores=arguments.cores, slurm=arguments.slurm, most_jobs=arguments.jobs, resources=resources
+    )
 
 
 def _report(workdir: Path, jobs: dict[str, CorpusDirectory]) -> int:
@@ -160,7 +131,7 @@ def _report(workdir: Path, jobs: dict[str, CorpusDirectory]) -> int:
         print(f"The results are in {jobs[SCORE].folder / COUNTS.parent}.")
         return 0
     logs = {str(jobs[job].folder): log for job in undone if (log := workdir / f"{job}.log").exists()}
-    for name, log in (logs or {"Snakemake": workdir / "snakemake.log"}).items():
+    for name, log in (logs or {"Snakemake": workdir / LOG}).items():
         lines = log.read_text(encoding="utf-8").strip().splitlines()[-_MOST_LOG_LINES:]
         print(f"\n{name} failed (see {log}):", *(f"  {line.rstrip()}" for line in lines), sep="\n", file=sys.stderr)
     print("\nThe collection was not scored. Run again to redo only what is left.", file=sys.stderr)

@@ -4,17 +4,16 @@ import argparse
 import os
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
+from sparv_gramprof.cli.sparv_command import own_setup
 from sparv_gramprof.cli.survey.columns import find_columns
 from sparv_gramprof.cli.survey.dates import find_dates
 from sparv_gramprof.cli.survey.draft import Draft
 from sparv_gramprof.cli.survey.formats import Found, find_format, head
 from sparv_gramprof.cli.survey.sample import raw_xml_texts, read_sample
-from sparv_gramprof.errors import ConfigError, GramprofError, InputError
-from sparv_gramprof.files import user_path
+from sparv_gramprof.errors import ConfigError, InputError
+from sparv_gramprof.files import refuse_linked_folders, user_path
 from sparv_gramprof.options.formats import FORMATS
 
 STANZA_CLASSES = {"token": "sparv_gramprof.token"}
@@ -22,17 +21,6 @@ STANZA_CLASSES = {"token": "sparv_gramprof.token"}
 _MORE = """  # periods: ["1800-1899", "1900-1999"]  # Or a step, such as decade. Without it, one that suits the dates.
   # targets: targets.txt  # Without it, the whole vocabulary.
   # unit: author  # A text attribute, if several texts have the same source.
-"""
-# A folder named by the environment is filled, but not saved as the user's choice.
-_SETUP = """
-import os, pathlib, sys, appdirs, tempfile
-from sparv.core import setup
-from sparv.core.paths import paths
-if not paths.get_data_path() or setup.check_sparv_version() is None:
-    with tempfile.TemporaryDirectory() as unused:
-        if os.environ.get(paths.data_dir_env):
-            paths.sparv_config_file = pathlib.Path(unused, "config.yaml")
-        sys.exit(not setup.run(str(paths.get_data_path() or appdirs.user_data_dir("sparv"))))
 """
 
 
@@ -65,14 +53,19 @@ def run(arguments: argparse.Namespace) -> int:
     source_dir = "source" if source == corpus else os.path.relpath(source.resolve(), corpus.resolve())
     draft = _draft(found, source, source_dir, corpus.name, arguments.language)
     if source == corpus:
-        _link(corpus, tops)
+        _link(corpus, found.files)
+    else:
+        try:
+            refuse_linked_folders(source, found.files)
+        except InputError as error:
+            draft.doubt(error)
     with config.open("x", encoding="utf-8") as file:
         file.write(draft.to_yaml() + _MORE)
     description = FORMATS[found.kind].description if found.kind in FORMATS else "raw text, which Stanza will parse"
     print(f"Wrote {config} for {len(found.files):,} file{'s' * (len(found.files) > 1)}: {description}.")
     for doubt in draft.doubts:
         print(f"To do: {doubt}")
-    _set_up_sparv()
+    print(own_setup(), end="")
     print(f"Next: cd {shlex.quote(str(corpus))} && sparv run")
     return 0
 
@@ -110,16 +103,11 @@ def _has_suc_tags(found: Found) -> bool:
     return any(re.search(rb"\bNN[.|](UTR|NEU)[.|](SIN|PLU)", head(path)) for path in found.sample)
 
 
-def _link(corpus: Path, names: list[str]) -> None:
+def _link(corpus: Path, files: list[Path]) -> None:
     """Sparv takes everything in the source folder for a source, so that cannot be the corpus folder itself."""
     (corpus / "source").mkdir()
-    for name in names:
-        (corpus / "source" / name).symlink_to(Path("..", name))
+    for name in (file.relative_to(corpus) for file in files):  # Each file, since Sparv follows no link to a folder.
+        link = corpus / "source" / name
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(Path(*[".."] * len(name.parts), name))
     print(f"Sparv wants sources in a folder of their own, so {corpus / 'source'} links to them. Put new ones there.")
-
-
-def _set_up_sparv() -> None:
-    done = subprocess.run([sys.executable, "-c", _SETUP], capture_output=True, text=True)
-    if done.returncode:
-        raise GramprofError("Sparv could not be set up.", hint=f"{done.stdout.strip()}\nRun `sparv setup`.".strip())
-    print(done.stdout.lstrip(), end="")

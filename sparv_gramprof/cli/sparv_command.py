@@ -10,17 +10,22 @@ from sparv_gramprof.errors import GramprofError
 SPARV = [sys.executable, "-W", "ignore:pkg_resources is deprecated", "-m", "sparv"]
 
 
+def own_setup() -> str:
+    """Set Sparv up for the user, unless that has been done. Return what Sparv said."""
+    return _set_up(dict(os.environ), "Run `sparv setup`.")
+
+
 def private_setup(folder: Path) -> dict[str, str]:
     """Set Sparv up in a folder, leaving the user's own setup alone. Return the environment that uses it."""
     folder = folder.absolute()
     environment = {**os.environ, "SPARV_DATADIR": str(folder / "data"), "XDG_CONFIG_HOME": str(folder / "config")}
-    # `sparv setup` would also save the folder as the user's choice, and on macOS no variable redirects that.
-    script = (
-        "import pathlib, sys; from sparv.core import setup; from sparv.core.paths import paths; "
-        "paths.sparv_config_file = pathlib.Path(sys.argv[1], 'config/sparv/config.yaml'); "
-        "sys.exit(not setup.run(sys.argv[1] + '/data'))"
-    )
-    done = subprocess.run([sys.executable, "-c", script, str(folder)], env=environment, capture_output=True, text=True)
-    if done.returncode:
-        raise GramprofError(f"Sparv could not be set up in {folder}.", hint=done.stdout + done.stderr)
+    _set_up(environment, f"Check the permissions of {folder}.")
     return environment
+
+
+def _set_up(environment: dict[str, str], remedy: str) -> str:
+    command = [*SPARV[:-1], "sparv_gramprof.cli.sparv_setup"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise GramprofError(f"Sparv could not be set up. {done.stdout}{done.stderr}".strip(), hint=remedy)
+    return done.stdout.lstrip()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import product
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 from sparv_gramprof.errors import ConfigError, suggest
@@ -61,6 +62,11 @@ def for_reading(options: Options) -> Options:
     tokens = {name for run in runs for name in run.attributes}.difference(options.attributes)
     texts = {name for run in runs for name in run.text_attributes}.difference(options.text_attributes)
     return replace(options, attributes=(*options.attributes, *sorted(tokens)), strata=(*options.strata, *sorted(texts)))
+
+
+def named_files(options: Options) -> set[Path]:
+    """Return the files and folders that the options or any experiment name."""
+    return {path for each in (options, *variants(options).values()) for path in each.files}
 
 
 def differences(options: Options, variant: Options) -> dict[str, Any]:

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 from sparv.api import AnnotationAllSourceFiles
 
 from sparv_gramprof.errors import ConfigError, GramprofError
-from sparv_gramprof.files import path_order
+from sparv_gramprof.files import path_order, refuse_linked_folders, walk
 from sparv_gramprof.options import Options
 from sparv_gramprof.options.experiments import for_reading
 from sparv_gramprof.plugin import pipeline
-from sparv_gramprof.plugin.freshness import expire_stale
+from sparv_gramprof.plugin.freshness import expire_stale, runs_jobs
 from sparv_gramprof.plugin.host import NAME, SETUP, Setup, setting
+from sparv_gramprof.plugin.messages import plain_errors
 
 if TYPE_CHECKING:
     from sparv_gramprof.tokens import Source
@@ -66,8 +67,8 @@ class Imported(AnnotationAllSourceFiles):
 def find_route() -> Route:
     """Choose among the annotations that the corpus has anyway, so that no tagger or parser is started for our sake."""
     extension = pipeline.source_extension() or ""
-    if extension:
-        expire_stale(extension)
+    if extension and runs_jobs():
+        _check_sources(extension)
     try:
         options = for_reading(SETUP.options())
     except GramprofError:  # The job reports it.
@@ -85,6 +86,15 @@ def find_route() -> Route:
     needed.update(filter(None, chosen.values()), _dates(options))
     needed.update(made.intersection(name.partition(":")[0] for name in needed))
     return Route(extension, preferred, sorted(needed), parsed_here)
+
+
+def _check_sources(extension: str) -> None:
+    """Refuse sources that Sparv would miss without a word, and have it import again those that have changed."""
+    with plain_errors():
+        files = walk(SETUP.source_dir) if SETUP.source_dir.is_dir() else ()
+        paths = [path for path in files if path.name.endswith(f".{extension}") and path.is_file()]
+        refuse_linked_folders(SETUP.source_dir, paths)
+    expire_stale(paths, extension)
 
 
 def _dates(options: Options) -> list[str]:

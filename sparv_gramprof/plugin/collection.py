@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from sparv.api import SparvErrorMessage, importer
-from sparv.core import config as sparv_config
 
-from sparv_gramprof.plugin.host import NAME, SETUP
+from sparv_gramprof.plugin.host import NAME, SETUP, change_setting, setting
 
 
 def _has_no_sources() -> bool:
@@ -20,10 +19,10 @@ def _has_no_sources() -> bool:
 NO_SOURCES = _has_no_sources()
 
 if NO_SOURCES:
-    sparv_config.set_value("import.importer", f"{NAME}:included")
-    sparv_config.set_value("import.source_dir", str(Path(__file__).with_name("no_sources")))
-    if sparv_config.get("export.default") == ["xml_export:pretty"]:  # Sparv's own default, which needs text.
-        sparv_config.set_value("export.default", [f"{NAME}:all"])
+    change_setting("import.importer", f"{NAME}:included")
+    change_setting("import.source_dir", str(Path(__file__).with_name("no_sources")))
+    if setting("export.default") == ["xml_export:pretty"]:  # Sparv's own default, which needs text.
+        change_setting("export.default", [f"{NAME}:all"])
 
 
 @importer("Stands in for an importer in a corpus that only includes others", file_extension="included")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from sparv.api import Config
-from sparv.core.config import add_config_usage
 
 from sparv_gramprof.options import Options
 from sparv_gramprof.options.declare import declared, shown
@@ -21,12 +20,6 @@ def config_keys() -> list[Config]:
     keys = {key: _description(field) for key, field in declared(Options)}
     unknown = dict.fromkeys(_unknown(SETUP.settings, list(keys)), "Not an option.")
     return [Config(f"{NAME}.{key}", description=description) for key, description in (keys | unknown).items()]
-
-
-def describe_under(function: str, keys: list[Config]) -> None:
-    """Have `sparv modules` list the keys, which it does only under a function that uses them."""
-    for key in keys:
-        add_config_usage(key.name, f"{NAME}:{function}")
 
 
 def _description(field: dataclasses.Field[Any]) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 from sparv_gramprof.contents import content_digests, read_record
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.files import digest, fingerprint, walk, write_atomically
+from sparv_gramprof.files import digest, fingerprint, write_atomically
 from sparv_gramprof.plugin import pipeline
 from sparv_gramprof.plugin.host import NAME, SETUP, WORK_FOLDER
 from sparv_gramprof.version import __version__
@@ -20,14 +20,17 @@ from sparv_gramprof.version import __version__
 _RECORD = WORK_FOLDER / f"{NAME}.basis.json"
 
 
-def expire_stale(extension: str) -> None:
-    """Set aside what is out of date, if this command runs jobs on a corpus that uses the plugin."""
+def runs_jobs() -> bool:
+    """Tell whether this command runs jobs on a corpus that uses the plugin."""
     targets = pipeline.targets()
-    if not targets or not (SETUP.format or _RECORD.exists() or any(name.startswith(f"{NAME}:") for name in targets)):
-        return
+    return bool(targets and (SETUP.format or _RECORD.exists() or any(name.startswith(f"{NAME}:") for name in targets)))
+
+
+def expire_stale(paths: list[Path], extension: str) -> None:
+    """Set aside what is out of date, given the source files."""
     with suppress(OSError, GramprofError):  # The jobs report what cannot be read or written.
         before = read_record(_RECORD)
-        now = _bases(extension)
+        now = _bases(paths, extension)
         for name, basis in now.items():
             if before.get(name, basis) != basis:
                 _set_aside(WORK_FOLDER / name, before[name], basis)
@@ -36,11 +39,10 @@ def expire_stale(extension: str) -> None:
             write_atomically(_RECORD, json.dumps(before | now).encode())
 
 
-def _bases(extension: str) -> dict[str, str]:
+def _bases(paths: list[Path], extension: str) -> dict[str, str]:
     """Return a digest of what each work file is to be made from."""
     importing, dating = _import_settings(), digest(pipeline.changed_settings("dateformat"))
     dated = pipeline.expand("[dateformat.out_annotation]")
-    paths = [path for path in walk(SETUP.source_dir) if path.name.endswith(f".{extension}") and path.is_file()]
     # Our own importers' sources are too large to read for this, and nothing is parsed after them.
     marks = map(fingerprint, paths) if SETUP.format else content_digests(paths, WORK_FOLDER / f"{NAME}.contents.json")
     bases = {}

@@ -1,6 +1,7 @@
 """What the plugin needs from Sparv's private API: the corpus config, as it is when plugins load."""
 
 import copy
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,17 @@ class Setup:
 def setting(key: str) -> Any:
     """Return a value of the corpus config. Only the process that plans the jobs has one."""
     return sparv_config.get(key)
+
+
+def change_setting(key: str, value: Any) -> None:
+    """Replace a value of the corpus config."""
+    sparv_config.set_value(key, value)
+
+
+def list_under(function: str, keys: Iterable[str]) -> None:
+    """Have `sparv modules` list some keys, which it does only under a function that uses them."""
+    for key in keys:
+        sparv_config.add_config_usage(key, f"{NAME}:{function}")
 
 
 def other_settings() -> dict[str, Any]:

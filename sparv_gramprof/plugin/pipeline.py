@@ -1,4 +1,4 @@
-"""What Sparv already does for a corpus. Besides `host`, the only user of Sparv's private API.
+"""What Sparv already does for a corpus. Besides `host`, the plugin's only user of Sparv's private API.
 
 The answers hold once Sparv has resolved presets and classes, which is after plugins have loaded.
 """

@@ -7,23 +7,22 @@ the plugin loads and that state no longer holds, the exporter declares a stamp w
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from sparv.api import Export
 
 from sparv_gramprof.errors import GramprofError
 from sparv_gramprof.files import digest, fingerprint, write_atomically
+from sparv_gramprof.options.experiments import named_files
 from sparv_gramprof.plugin.host import EXPORT_FOLDER, NAME, SETUP, Setup
 from sparv_gramprof.version import __version__
 
 
 def state(setup: Setup) -> str:
     """Return a digest of all that results depend on."""
-    from sparv_gramprof.options.experiments import variants
-
     try:
-        options = setup.options()
-        files = {path for each in (options, *variants(options).values()) for path in each.files}
+        files = named_files(setup.options())
     except GramprofError:
         return "invalid"
     return digest([__version__, setup.digest, [fingerprint(path) for path in (setup.source_dir, *sorted(files))]])
@@ -49,12 +48,17 @@ def _stamps(exporter: str) -> dict[int, Path]:
     return {int(number): path for number, path in found.items() if number.isdecimal()}
 
 
+@cache
+def _state_at_start() -> str:
+    return state(SETUP)
+
+
 def _holds(path: Path) -> bool:
     if SETUP.importer == "None":  # A job's own process, which has no config and declares nothing.
         return False
     try:
         record = json.loads(path.read_bytes())
         outputs = record["outputs"].items()
-        return record["inputs"] == state(SETUP) and all(fingerprint(Path(file)) == mark for file, mark in outputs)
+        return record["inputs"] == _state_at_start() and all(fingerprint(Path(file)) == mark for file, mark in outputs)
     except (OSError, ValueError, KeyError, TypeError):
         return False

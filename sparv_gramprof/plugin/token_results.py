@@ -3,12 +3,11 @@
 from typing import Any
 
 from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, Marker, OutputAllSourceFiles, annotator
-from sparv.core import config as sparv_config
 
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.plugin.annotations import annotated_sources
 from sparv_gramprof.plugin.exporters import ANNOTATIONS, CACHE, inputs
-from sparv_gramprof.plugin.host import NAME, SETUP, Setup, setting
+from sparv_gramprof.plugin.host import NAME, SETUP, Setup, change_setting, setting
 from sparv_gramprof.plugin.messages import plain_errors, progress
 from sparv_gramprof.plugin.state import ANNOTATES, STATE
 
@@ -84,7 +83,7 @@ def _label_in_korp() -> None:
     if isinstance(definitions, dict):
         tokens = dict.fromkeys([setting("classes.token"), "segment.token", "token", f"{NAME}.token"])
         ours = {f"{token}:{NAME}.{name}": each for token in tokens for name, each in _IN_KORP.items()}
-        sparv_config.set_value("korp.annotation_definitions", ours | definitions)
+        change_setting("korp.annotation_definitions", ours | definitions)
 
 
 if ANNOTATES:

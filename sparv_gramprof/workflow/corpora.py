@@ -1,16 +1,16 @@
 """What a corpus directory's config says, and whether anything that its results depend on has changed."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.files import digest, fingerprint
+from sparv_gramprof.files import digest, fingerprint, user_path
 from sparv_gramprof.options import Options
-from sparv_gramprof.options.declare import declared
+from sparv_gramprof.options.experiments import named_files
 from sparv_gramprof.options.formats import FORMATS
 from sparv_gramprof.options.korp import CONFIG, COUNTS, counts_folders
 from sparv_gramprof.version import __version__
@@ -25,13 +25,12 @@ class CorpusDirectory:
     folder: Path
 
     @cached_property
-    def _configs(self) -> list[dict[str, Any]]:
+    def _config(self) -> dict[str, Any]:
         return _with_parents(self.folder / CONFIG, ())
 
     def section(self, name: str) -> dict[str, Any]:
         """Return a section of the config, with the keys that it inherits."""
-        sections = [config[name] for config in self._configs if isinstance(config.get(name), dict)]
-        return {key: value for section in sections for key, value in section.items()}
+        return section if isinstance(section := self._config.get(name), dict) else {}
 
     @property
     def included(self) -> list[Path]:
@@ -41,13 +40,12 @@ class CorpusDirectory:
 
     def inputs(self) -> str:
         """Return a digest of the configs, the sources and the files that the options name."""
-        files = {key.partition(".")[0] for key, field in declared(Options) if field.metadata["file"]}
-        files -= {"include", "korp"}  # `korp.scores` names the collection's results, which counts do not depend on.
-        settings = self.section(NAME)
-        named = _strings([settings.get(key) for key in ("experiments", *sorted(files))])
-        paths = [self.section("import").get("source_dir") or "source", *filter(None, named)]
-        watched = [*(self.folder / Path(str(path)).expanduser() for path in paths), *self.included]
-        return digest([__version__, repr(self._configs), list(map(fingerprint, watched))])
+        options = Options.of(self.section(NAME))
+        # `include` is resolved from this folder below. `korp.scores` is a result, which counts do not depend on.
+        named = named_files(options).difference(map(user_path, _strings([*options.include, options.korp.scores])))
+        source = Path(str(self.section("import").get("source_dir") or "source"))
+        watched = [*(self.folder / path for path in (source, *sorted(named))), *self.included]
+        return digest([__version__, repr(self._config), list(map(fingerprint, watched))])
 
     def outputs(self, counts_only: bool) -> str:
         """Return a digest of the exports, and of Sparv's annotations if those are what is counted."""
@@ -63,8 +61,8 @@ def owner(counts: Path) -> CorpusDirectory | None:
     return CorpusDirectory(folder.resolve()) if folder / COUNTS == counts and (folder / CONFIG).is_file() else None
 
 
-def _with_parents(path: Path, children: tuple[Path, ...]) -> list[dict[str, Any]]:
-    """Return a config's ancestors and then the config, so that later ones win, as they do in Sparv."""
+def _with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    """Return a config merged with its parents at every depth. Later ones win, as they do in Sparv."""
     if path.resolve() in children:
         raise ConfigError(f"{path} is its own parent.", hint="Check `parent` in the configs.")
     try:
@@ -74,10 +72,14 @@ def _with_parents(path: Path, children: tuple[Path, ...]) -> list[dict[str, Any]
     if not isinstance(config, dict):
         raise ConfigError(f"{path} is not a Sparv config.", hint="It needs sections such as `metadata:`.")
     parents = (path.parent / parent for parent in _strings(config.get("parent")))
-    return [*(each for parent in parents for each in _with_parents(parent, (*children, path.resolve()))), config]
+    return reduce(_merged, [*(_with_parents(parent, (*children, path.resolve())) for parent in parents), config])
+
+
+def _merged(parent: Any, child: Any) -> Any:
+    if not (isinstance(parent, dict) and isinstance(child, dict)):
+        return child
+    return parent | {key: _merged(parent.get(key), value) for key, value in child.items()}
 
 
 def _strings(value: Any) -> list[str]:
-    if isinstance(value, dict | list):
-        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _strings(item)]
-    return [] if value is None else [str(value)]
+    return [str(item) for item in (value if isinstance(value, list) else [value]) if item is not None]

@@ -18,6 +18,10 @@ class Draft:
         """Add a setting."""
         self.sections.setdefault(section, {})[key] = value, comment
 
+    def doubt(self, error: Exception) -> None:
+        """Note an error for the user to see to."""
+        self.doubts.append(" ".join(str(error).split()))
+
     @property
     def settings(self) -> dict[str, Any]:
         """The plugin's own settings."""

@@ -24,7 +24,7 @@ def read_sample(kind: str, files: list[Path], draft: Draft) -> Values:
             with closing(reader.read(path, Options.of(draft.settings))) as batches:
                 batch: Batch | None = next(batches, None)
         except GramprofError as error:
-            draft.doubts.append(" ".join(str(error).split()))
+            draft.doubt(error)
             continue
         if batch:
             for values in batch.texts.drop("name"):
