@@ -67,6 +67,19 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
 }
 """The columns of each table, which is exported as `<name>.tsv`."""
 
+_ESTIMATE = {"experiment": _TEXT, "metric": _TEXT, "value": _REAL, "low": _REAL, "high": _REAL, "n": _COUNT}
+EVALUATION_SCHEMAS: dict[str, dict[str, pl.DataType]] = {
+    "evaluation": _ESTIMATE | {"periods": _TEXT, "unscored": _COUNT, "gold": _TEXT},
+    "importance": {"experiment": _TEXT, "category": _TEXT, "spearman": _REAL, "p": _REAL, "weight": _REAL}
+    | {"periods": _TEXT},
+    "regression": _ESTIMATE | {"periods": _TEXT, "tested_on": _TEXT},
+    "unscored": {"experiment": _TEXT, "word": _TEXT, "reason": _TEXT, "counted": _FLAG}
+    | {"periods": _TEXT, "gold": _TEXT},
+}
+"""The tables that a run with gold labels adds."""
+QUERIES: dict[str, pl.DataType] = _WORD | {"side": _TEXT, "cqp": _TEXT, "url": _TEXT, "hits": _COUNT}
+"""The columns of `queries`, which a run in Sparv adds."""
+
 DIGITS = 6
 
 IS_NOTABLE = (

@@ -13,6 +13,7 @@ MAX_BYTES = 20_000_000
 MAX_LINE = 10_000
 
 _NOT_A_ROW = re.compile(r'\s*(?:"?# +\S.*|"?sep=."?|```\w*|)\s*')
+_DECIMAL_COMMA = re.compile(r"\s[-−+]?[0-9]+,[0-9]+(?!\S)")
 _TITLE_ROWS = 5
 
 
@@ -28,21 +29,35 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text).replace("\xa0", " ")).strip()
 
 
-def read_rows(name: str, *headers: Sequence[str]) -> list[Row]:
+def read_rows(name: str, *headers: Sequence[str], gaps: bool = False) -> list[Row]:
     """Return the lines that are neither empty nor `# comments`, split at tabs, or else as in a CSV file.
 
     Args:
         name: The file.
         *headers: The headers that it may have, each as a pattern per column. Below a header, only the columns that
             it names are returned, in the order of the patterns.
+        gaps: Keep the empty cells between filled ones, unless a header says which column is which.
     """
     lines = {number: line for number, line in enumerate(_read_lines(name), 1) if not _NOT_A_ROW.fullmatch(line)}
-    body = list(lines.values())[min(_TITLE_ROWS, len(lines) // 3) :]
-    separator = next((mark for mark in ";," if all(mark in line for line in body)), "\t")
-    separator = "\t" if any("\t" in line.strip() for line in lines.values()) else separator
+    separator = _separator(list(lines.values()))
     rows = [Row(f"{name}:{number}", _cells(line, separator)) for number, line in lines.items()]
     rows = _below_header([row for row in rows if any(row.cells)], headers)
-    return [Row(where, list(filter(None, cells))) for where, cells in rows if any(cells)]
+    return [Row(where, _trimmed(cells) if gaps else list(filter(None, cells))) for where, cells in rows if any(cells)]
+
+
+def _separator(lines: list[str]) -> str:
+    if any("\t" in line.strip() for line in lines):
+        return "\t"
+    body = lines[min(_TITLE_ROWS, len(lines) // 3) :]
+    # In lines like `stab 0,4` the comma belongs to the number.
+    separates = ["," in _DECIMAL_COMMA.sub("", line) for line in lines if "," in line]
+    marks = ";," if 2 * sum(separates) > len(separates) else ";"
+    return next((mark for mark in marks if all(mark in line for line in body)), "\t")
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    filled = [place for place, cell in enumerate(cells) if cell]
+    return cells[filled[0] : filled[-1] + 1]
 
 
 def _below_header(rows: list[Row], headers: Sequence[Sequence[str]]) -> list[Row]:
@@ -68,7 +83,7 @@ def _picked(row: Row, columns: list[int]) -> Row:
     cells = [row.cells[column] if column < len(row.cells) else "" for column in columns]
     if any(cells) and not cells[0]:
         raise InputError(f"{row.where}: the word is missing.", hint="Fill it in, or remove the line.")
-    return Row(row.where, cells)
+    return Row(row.where, list(filter(None, cells)))
 
 
 def _read_lines(name: str) -> list[str]:

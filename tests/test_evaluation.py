@@ -5,14 +5,19 @@ from types import SimpleNamespace
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 from scipy.stats import bootstrap, spearmanr
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, f1_score
 from sklearn.preprocessing import scale
 
-from sparv_gramprof import GramprofError, count, score
+from sparv_gramprof import GramprofError, count, load, score
+from sparv_gramprof.changes import EVALUATION_SCHEMAS
 from sparv_gramprof.evaluation import metrics
+from sparv_gramprof.evaluation.gold import read_gold
 from sparv_gramprof.evaluation.regression import Regression, held_out_predictions
+from sparv_gramprof.options.evaluation import GoldOptions
+from sparv_gramprof.writers.tables import write_tables
 from tests.corpus import sentence
 from tests.paper_oracle import paper, vector_distance, vectors
 from tests.profiles import random_profiles, write_gold, write_profiles
@@ -50,6 +55,13 @@ def test_metrics_agree_with_scipy_and_scikit_learn(task):
     assert figure(task.changes, "spearman")["value"] == rho(task.scores, task.graded)
     assert figure(task.changes, "accuracy")["value"] == pytest.approx(accuracy_score(gold, predicted), abs=1e-6)
     assert figure(task.changes, "f1")["value"] == pytest.approx(macro_f1(gold, predicted), abs=1e-6)
+
+
+def test_the_evaluation_is_loaded_as_it_was_written(task, tmp_path):
+    write_tables(task.changes, tmp_path)
+    loaded = load(tmp_path)
+    for name in EVALUATION_SCHEMAS:
+        assert_frame_equal(loaded[name], task.changes[name])
 
 
 def test_a_weighted_sample_equals_the_drawn_words():
@@ -201,6 +213,9 @@ def test_a_gold_word_finds_its_part_of_speech(dated, tmp_path, word, expected):
         "lemma,score\na,-0.5\nb,1\nc,2\nd,3\n",
         "id,change_binary,change_graded,lemma,note\n1,1,0,a,\n2,0,1,b,checked\n3,0,2,c,\n4,1,3,d,\n",
         "word\tmean of three raters\na\t0\nb\t1\nc\t2\nd\t3\n",
+        "a 0,5\nb 1,0\nc 2,25\nd 3,0\n",
+        "a\tNOUN\t0\nb\t\t1\nc\t\t2\nd\tNOUN\t3\n",
+        "word,pos,gold\na,,0\nb,,1\nc,,2\nd,,3\n",
         "# my labels\na 0.5\nb  1\nc 2\nd 3\n",
         "Change ratings\n\nword\tgold\na\t0\nb\t1\nc\t2\nd\t3\n",
     ],
@@ -219,6 +234,7 @@ def test_gold_as_people_save_it(dated, tmp_path, text):
         ("graded", "a\tnan\nb\t1\n", "gold.txt:1: expected a word and a number"),
         ("graded", "a\nb\t1\n", "gold.txt:1: expected a word and a number"),
         ("graded", "a\thigh\nb\t1\n", "gold.txt:1: expected a word and a number"),
+        ("graded", "a\t\t120\nb\t0.3\t\n", "gold.txt:1: 'a' has an empty cell"),
         ("graded", "a\t1\t2\t3\n", "column per pair"),
         ("graded", "a\t1\na\t2\n", "gold.txt:2: 'a' already has another value"),
         ("graded", "\n", "no line with a word and a number"),
@@ -230,6 +246,12 @@ def test_bad_gold_is_refused_with_its_place(dated, tmp_path, kind, text, message
     (tmp_path / "gold.txt").write_text(text)
     with pytest.raises(GramprofError, match=message):
         score(dated, method="paper", periods="decade", gold={kind: tmp_path / "gold.txt"})
+
+
+def test_a_comma_after_a_word_that_ends_in_a_number_still_separates(tmp_path):
+    (tmp_path / "gold.csv").write_text("a,0\nb,0\ncatch 22,1\n")
+    (gold,) = read_gold(GoldOptions(binary=str(tmp_path / "gold.csv")), [])
+    assert ([word.lemma for word in gold.words], list(gold.values)) == (["a", "b", "catch 22"], [0, 0, 1])
 
 
 @pytest.mark.filterwarnings("error")

@@ -16,8 +16,9 @@ from polars.testing import assert_frame_equal
 import sparv_gramprof as gramprof
 from sparv_gramprof.api.presenting import write_report
 from sparv_gramprof.cli import main
+from sparv_gramprof.writers.tables import write_tables
 from tests.awkward import FORMULA, MARKUP, RENAMED, counted_by_hand, unpacked, write_awkward
-from tests.corpus import Corpus
+from tests.corpus import Corpus, sentence
 
 pytestmark = pytest.mark.xdist_group("presenting")
 OPTIONS = {"periods": "20 years", "max_permutations": 2000}
@@ -110,6 +111,14 @@ def test_show(show, exported):
     assert "is new" in show("telegraph")
     escaped = show(RENAMED["lantern"])
     assert "[2J[bold]" in escaped and "\x1b" not in escaped
+
+
+def test_show_takes_the_part_of_speech_from_a_target(show, tmp_path):
+    words = ["lass|lass|NOUN|Number=Sing", "lass|lass|VERB|Tense=Past"]
+    (tmp_path / "a.conllu").write_text(sentence(*words, date=1850) + sentence(*words, date=1950))
+    write_tables(gramprof.score(gramprof.count(tmp_path), targets=["lass_nn", "lass_vb"]), tmp_path)
+    assert show("lass_nn", str(tmp_path)).startswith("lass  NOUN")
+    assert show("lass_vb", str(tmp_path)).startswith("lass  VERB")
 
 
 def test_show_explains_a_miss(show, exported, tmp_path):

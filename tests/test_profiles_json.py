@@ -9,6 +9,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from sparv_gramprof import GramprofError, count, score
+from sparv_gramprof.readers import profiles_json
 from tests.corpus import sentence
 from tests.profiles import random_profiles, write_profiles
 
@@ -110,9 +111,18 @@ def test_two_sets_of_counts_in_one_folder_are_not_mixed(source):
         ("corpus1_morph.json", b'{"a": {"_": 0.5}}', "'a' has 0.5 for '_'"),
         ("corpus1_morph.json", b'{"a": {"_": "1"}}', "'a' has '1' for '_'"),
         ("corpus1_morph.json", b'{"\xe5": {}}', "not UTF-8"),
+        ("corpus1_morph.json", rb'{"a\ud800": {"_": 1}}', "half of a character"),
+        pytest.param("corpus1_morph.json", b'{"a": {"_": %s}}' % (b"1" * 5000), "not a count from 0", id="digits"),
     ],
 )
 def test_a_bad_file_is_named(source, name, content, message):
     (source / name).write_bytes(content)
     with pytest.raises(GramprofError, match=f"{name}.*{message}"):
         count(source, "profiles_json")
+
+
+def test_the_size_limit_holds_for_the_unpacked_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(profiles_json, "MAX_BYTES", 1000)
+    (tmp_path / "corpus1_morph.json.gz").write_bytes(gzip.compress(b" " * 999 + b"{}"))
+    with pytest.raises(GramprofError, match="more than 1,000 bytes"):
+        count(tmp_path, "profiles_json")

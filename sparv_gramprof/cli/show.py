@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Print the story, the trend, the word forms and the sentences."""
     changes = load(arguments.folder, arguments.lemma)
-    word, *others = find_words(changes["scores"], changes["scores"]["lemma"][0], arguments.pos).to_dicts()
+    word, *others = find_words(changes["scores"], arguments.lemma, arguments.pos).to_dicts()
     console = Console(highlight=False)
     for part in _parts(changes, word):
         console.print(part, crop=False)

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.arrays import Floats
-from sparv_gramprof.changes import DIGITS, Changes
+from sparv_gramprof.changes import DIGITS, EVALUATION_SCHEMAS, Changes
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.evaluation.answers import NOT_LISTED, answer
 from sparv_gramprof.evaluation.baselines import baselines
@@ -17,13 +17,6 @@ from sparv_gramprof.files import digest
 from sparv_gramprof.lexicon import Lexicon
 from sparv_gramprof.options import Options
 
-_ESTIMATE = {"experiment": str, "metric": str, "value": float, "low": float, "high": float, "n": int}
-_SCHEMAS: dict[str, dict[str, type]] = {
-    "evaluation": _ESTIMATE | {"periods": str, "unscored": int, "gold": str},
-    "importance": {"experiment": str, "category": str, "spearman": float, "p": float, "weight": float, "periods": str},
-    "regression": _ESTIMATE | {"periods": str, "tested_on": str},
-    "unscored": {"experiment": str, "word": str, "reason": str, "counted": bool, "periods": str, "gold": str},
-}
 _MOST_NAMED = 10
 
 
@@ -69,7 +62,7 @@ class Evaluator:
         ]
         return {
             name: _table(name, sorted(rows[name], key=lambda row: rank.get(row["experiment"], len(rank))))
-            for name in _SCHEMAS
+            for name in EVALUATION_SCHEMAS
             if rows["evaluation"] and (rows[name] or name != "regression")
         }
 
@@ -124,8 +117,8 @@ def _estimates(gold: Gold, predicted: Floats, values: Floats, options: Options) 
 
 
 def _table(name: str, rows: list[dict[str, Any]]) -> pl.DataFrame:
-    table = pl.DataFrame(rows, _SCHEMAS[name])
-    reals = [column for column, kind in _SCHEMAS[name].items() if kind is float]
+    table = pl.DataFrame(rows, EVALUATION_SCHEMAS[name])
+    reals = [column for column, kind in EVALUATION_SCHEMAS[name].items() if kind == pl.Float64]
     return table.with_columns(
         (pl.col(column).round_sig_figs(4) if column == "p" else pl.col(column).round(DIGITS)).fill_nan(None)
         for column in reals

@@ -71,6 +71,12 @@ def _pair(key: str, periods: list[str], task: Task) -> Pair:
 def _labels(file: str, task: Task, columns: int) -> dict[Target, list[float]]:
     labels: dict[Target, list[float]] = {}
     for where, cells in _rows(file, task, columns):
+        if "" in cells:
+            raise InputError(
+                f"{where}: '{cells[0]}' has an empty cell where a number may be missing.",
+                hint="Fill it in, remove the line, or put just one tab between cells. A header such as "
+                "`word<TAB>gold` says which column holds the numbers.",
+            )
         values = [_number(cell) for cell in cells[1:][-columns:]]
         too_many = len(cells) > columns + 1 and _number(cells[1]) is not None
         if too_many or len(values) < columns or None in values:
@@ -97,11 +103,15 @@ def _labels(file: str, task: Task, columns: int) -> dict[Target, list[float]]:
 def _rows(file: str, task: Task, columns: int) -> list[Row]:
     """Return the lines below any header. One that names the values, such as `change_graded`, picks their column."""
     values = [f".*{task}.*", "gold|score|label|value|change|changed"] if columns == 1 else []
-    rows = read_rows(file, *([_WORD, *pos, value] for value in values for pos in (["u?pos"], [])))
+    rows = read_rows(file, *([_WORD, *pos, value] for value in values for pos in (["u?pos"], [])), gaps=True)
     rows = [Row(where, cells if cells[1:] else cells[0].rsplit(maxsplit=columns)) for where, cells in rows]
     first = next((place for place, row in enumerate(rows) if _number(row.cells[-1]) is not None), len(rows))
     header = max((place for place in range(first) if re.fullmatch(_WORD, rows[place].cells[0], re.I)), default=-1)
-    return rows[header + 1 :]
+    rows = rows[header + 1 :]
+    if any(len(cells) == columns + 2 and cells[1] and _number(cells[1]) is None for _, cells in rows):
+        # The second column is for parts of speech, and may be empty.
+        rows = [Row(where, [cell for place, cell in enumerate(cells) if cell or place != 1]) for where, cells in rows]
+    return rows
 
 
 def _number(cell: str) -> float | None:

@@ -37,7 +37,7 @@ def open_file(route: Route, file: str) -> Standoff:
         return pl.Series(list(Annotation(name, file).read()), dtype=pl.String).replace("", None)
 
     names = dict.fromkeys(filter(None, [*SourceStructure(file).read(), *route.made]))
-    return Standoff(list(names), Text(file).read, spans, values)
+    return Standoff(list(names), Text(file).read, spans, values, f"{file}.{route.extension}")
 
 
 def as_source(route: Route, file: str, options: Options, settings: Any, read: Any) -> Source:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.options import Options
 from sparv_gramprof.options.reading import ReadingOptions
+from sparv_gramprof.readers.heads import numbered
 from sparv_gramprof.readers.structure import Start, Structure, watched_attributes
 from sparv_gramprof.readers.token_attributes import LINE, TokenAttributes
 from sparv_gramprof.tokens import MAX_SENTENCE_TOKENS, SENTENCES, TOKENS, Batch
@@ -70,7 +70,8 @@ class _Assembler:
         self._structure.starts = [] if last else [Start(self._rows, *sentences.row(-1)[1:])]
         if not last:
             sentences, lengths = sentences.head(-1), lengths[:-1]
-        whole = self._numbered(tokens.head(end), ref.head(end), lengths)
+        whole = numbered(tokens.head(end), ref.head(end), lengths, lambda row: f"{self._path}:{tokens[LINE][row]}")
+        whole = whole.select(*TOKENS, pl.exclude(*TOKENS, *self._dropped))
         return Batch(whole, sentences.select(*SENTENCES), self._new_texts(sentences)), tokens.slice(end).rechunk()
 
     def _sentences(self, tokens: pl.DataFrame, ref: pl.Series) -> pl.DataFrame:
@@ -84,29 +85,6 @@ class _Assembler:
         rows = new.arg_true().cast(pl.Int64)
         more = runs[runs["row"].search_sorted(rows, side="right") - 1].with_columns(row=rows).filter(~pl.col("marked"))
         return pl.concat([runs, more]).unique("row", keep="first").sort("row")
-
-    def _numbered(self, tokens: pl.DataFrame, ref: pl.Series, lengths: Ints) -> pl.DataFrame:
-        """Number the tokens, and turn each head from a `ref` into such a number."""
-        sentence = pl.Series("sentence", np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths))
-        ids = pl.Series("id", np.arange(len(tokens)) - np.repeat(np.cumsum(lengths) - lengths, lengths) + 1, pl.UInt32)
-        written = tokens["head"]
-        head = written.cast(pl.UInt32, strict=False)
-        if len(wrong := (head.is_null() & ~written.is_in(["_", "-"])).arg_true()):
-            raise InputError(
-                f"{self._path}:{tokens[LINE][wrong[0]]}: the head {written[wrong[0]]!r} is not a word number.",
-                hint="Check the order of sparv_gramprof.columns, or name the head in sparv_gramprof.token_attributes.",
-            )
-        if (ref != ids).any():
-            known = pl.DataFrame([sentence, ref.fill_null(ids).alias("head"), ids])
-            known = known.unique(["sentence", "head"], keep="first")
-            found = pl.DataFrame([sentence, head]).join(known, ["sentence", "head"], "left", maintain_order="left")
-            resolved = found.select(pl.col("id").fill_null(pl.when(pl.col("head") == 0).then("head"))).to_series()
-        else:
-            resolved = head
-        is_root = head.is_null() & tokens["deprel"].is_not_null()
-        heads = pl.when(is_root).then(0).otherwise(resolved).cast(pl.UInt32).alias("head")
-        tokens = tokens.with_columns(sentence, ids, heads).drop(self._dropped)
-        return tokens.select(*TOKENS, pl.exclude(*TOKENS))
 
     def _new_texts(self, sentences: pl.DataFrame) -> pl.DataFrame:
         count = sentences["text"][-1] + 1 - self._texts if len(sentences) else 0

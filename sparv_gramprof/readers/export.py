@@ -7,14 +7,13 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.changes import SCHEMAS
+from sparv_gramprof.changes import EVALUATION_SCHEMAS, QUERIES, SCHEMAS
 from sparv_gramprof.errors import InputError
 
 _AGAIN = "Export again with `sparv run sparv_gramprof:all`."
-# Tables whose columns are not declared in SCHEMAS. Their types are inferred, except where that could go wrong.
-_FURTHER = ("evaluation", "importance", "regression", "unscored", "experiments", "queries")
-_TEXT = ("experiment", "periods", "category", "word", "gold", "lemma", "pos", "side", "cqp", "url")
-_TYPES: dict[str, pl.DataType] = {**dict.fromkeys(_TEXT, pl.String()), "hits": pl.Int64()}
+_FIXED = SCHEMAS | EVALUATION_SCHEMAS | {"queries": QUERIES}
+# The columns of `experiments` depend on the metrics, so their types are inferred.
+_SCHEMAS = _FIXED | {"experiments": {"experiment": pl.String()}}
 
 
 def export_folder(path: Path) -> Path:
@@ -39,7 +38,7 @@ def read_record(folder: Path) -> tuple[list[str], dict[str, Any]]:
 
 def table_names(folder: Path) -> list[str]:
     """Return the tables that an export has."""
-    return [name for name in dict.fromkeys([*SCHEMAS, *_FURTHER]) if (folder / f"{name}.tsv").is_file()]
+    return [name for name in _SCHEMAS if (folder / f"{name}.tsv").is_file()]
 
 
 def read_table(folder: Path, name: str, lemma: str | None = None) -> pl.DataFrame:
@@ -48,7 +47,7 @@ def read_table(folder: Path, name: str, lemma: str | None = None) -> pl.DataFram
     try:
         with path.open(encoding="utf-8") as file:
             header = file.readline().rstrip("\n").split("\t")
-        schema = SCHEMAS.get(name) or {column: _TYPES[column] for column in header if column in _TYPES}
+        schema = _SCHEMAS[name]
         if missing := [column for column in schema if column not in header]:
             raise ValueError(f"it has no column {missing[0]}.")
         narrow = lemma is not None and header[0] == "lemma"
@@ -56,7 +55,7 @@ def read_table(folder: Path, name: str, lemma: str | None = None) -> pl.DataFram
             _stretch(path, str(lemma)) if narrow else path.read_bytes(),
             separator="\t",
             schema_overrides=schema,
-            infer_schema_length=0 if name in SCHEMAS else None,
+            infer_schema_length=0 if name in _FIXED else None,
         )
     except (pl.exceptions.PolarsError, ValueError) as error:
         raise InputError(f"{path} is not as it was exported: {str(error).splitlines()[0]}", hint=_AGAIN) from None

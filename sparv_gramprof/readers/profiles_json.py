@@ -2,6 +2,7 @@
 
 import json
 import re
+import reprlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,12 @@ from sparv_gramprof.options import Options
 from sparv_gramprof.readers.stream import open_source, require_utf8
 from sparv_gramprof.tokens import ATTRIBUTE, Tally
 
+MAX_BYTES = 200_000_000
+
 _NAME = re.compile(rf"(?P<period>.+?)_(?P<kind>{'|'.join(KINDS)})\.json(\.\w+)?", re.IGNORECASE)
 _SHAPE = 'A file looks like {"stab": {"Number=Sing": 80, "Number=Plur": 12}}.'
 _MAX_COUNT = 2**31 - 1
+_SURROGATE = re.compile("[\\ud800-\\udfff]")
 
 
 def settings(options: Options) -> dict[str, Any]:
@@ -66,21 +70,35 @@ def _check_siblings(path: Path, period: str, chosen: bool) -> None:
 
 def _rows(path: Path) -> Iterator[tuple[str, str, int]]:
     with open_source(path) as stream:
-        data = stream.read()
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(
+            f"{path} holds more than {MAX_BYTES:,} bytes.",
+            hint="Leave out the rarest words, or give the texts instead.",
+        )
     require_utf8(data, path, 1)
     try:
-        profiles = json.loads(data.decode("utf-8-sig"), object_pairs_hook=tuple)
+        profiles = json.loads(data.decode("utf-8-sig"), object_pairs_hook=tuple, parse_int=float)
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"{path}: this is not JSON: {error}.", hint=_SHAPE) from None
     if not isinstance(profiles, tuple):
         raise InputError(f"{path}: expected an object with a profile for each word.", hint=_SHAPE)
     for word, profile in profiles:
         if not isinstance(profile, tuple):
-            raise InputError(f"{path}: expected counts for '{word}', found {profile!r:.40}.", hint=_SHAPE)
+            raise InputError(f"{path}: expected counts for {word!r}, found {_shown(profile)}.", hint=_SHAPE)
         for value, count in profile:
-            if type(count) not in (int, float) or not 0 <= count <= _MAX_COUNT or count % 1:
+            if type(count) is not float or not 0 <= count <= _MAX_COUNT or count % 1:
                 raise InputError(
-                    f"{path}: '{word}' has {count!r:.40} for '{value}', not a count from 0 to {_MAX_COUNT:,}.",
+                    f"{path}: {word!r} has {_shown(count)} for {value!r}, not a count from 0 to {_MAX_COUNT:,}.",
                     hint=_SHAPE,
                 )
+            if _SURROGATE.search(word + value):
+                raise InputError(
+                    f"{path}: {word!r} or its value {value!r} has half of a character.",
+                    hint="Remove that escape, or write the file again from UTF-8 text.",
+                )
             yield word, value, int(count)
+
+
+def _shown(value: Any) -> str:
+    return f"{value:.12g}" if isinstance(value, float) else reprlib.repr(value)

@@ -21,12 +21,14 @@ class Standoff:
         text: Reads the text.
         spans: Reads an element, as a row of start and end for each occurrence.
         values: Reads an attribute. Empty values are null.
+        name: The source file, for messages.
     """
 
     names: Sequence[str]
     text: Callable[[], str]
     spans: Callable[[str], Ints]
     values: Callable[[str], pl.Series]
+    name: str = ""
 
     @property
     def elements(self) -> list[str]:

@@ -8,6 +8,7 @@ import polars as pl
 
 from sparv_gramprof.arrays import Ints, run_starts
 from sparv_gramprof.options import Options
+from sparv_gramprof.readers.heads import numbered
 from sparv_gramprof.readers.standoff import Standoff, batches, within
 from sparv_gramprof.readers.standoff_texts import from_conllu, split_texts, text_element
 from sparv_gramprof.readers.token_attributes import LINE, TokenAttributes
@@ -49,12 +50,10 @@ def read(file: Standoff, chosen: Mapping[str, str], options: Options) -> Iterato
     if from_conllu(file):  # It drops the lemma `_` even where that is the word.
         tokens = tokens.with_columns(pl.col("lemma").fill_null(pl.when(pl.col("form") == "_").then("form")))
     tokens = TokenAttributes(replace(options, token_attributes=None)).convert(tokens).drop(LINE)
-    tokens = tokens.with_columns(pl.col("ref", "head").cast(pl.UInt32, strict=False))
-    first, names = _sentences(file, chosen, spans[:, 0], tokens["ref"])
-    sentence = np.repeat(np.arange(len(first), dtype=np.uint32), np.diff(first, append=len(spans)))
-    position = (np.arange(len(spans)) - first[sentence] + 1).astype(np.uint32)
-    tokens = tokens.with_columns(sentence=sentence, id=position)
-    tokens = tokens.with_columns(_heads(tokens)) if "head" in chosen else tokens
+    ref = tokens["ref"].cast(pl.UInt32, strict=False)
+    first, names = _sentences(file, chosen, spans[:, 0], ref)
+    tokens = numbered(tokens, ref, np.diff(first, append=len(spans)), lambda row: f"{file.name}, token {row + 1:,}")
+    tokens = tokens if "head" in chosen else tokens.with_columns(head=pl.lit(None, pl.UInt32))
     text_of, texts = split_texts(file, chosen.get("text"), chosen["token"], spans[first, 0], options)
     yield from batches(tokens, pl.DataFrame([text_of, names]), texts)
 
@@ -73,15 +72,3 @@ def _sentences(file: Standoff, chosen: Mapping[str, str], starts: Ints, ref: pl.
         marked = [within(file.spans(name), starts) for name in file.elements if name != chosen["token"]]
         first = run_starts(text, np.arange(len(starts)) // _RUN, *marked)
     return first, pl.repeat(None, len(first), dtype=pl.String, eager=True).alias("id")
-
-
-def _heads(tokens: pl.DataFrame) -> pl.Series:
-    """Return heads as positions. They come as a `ref`, and the root's is empty or 0."""
-    head = tokens["head"]
-    if tokens["ref"].ne(tokens["id"]).any():
-        positions = tokens.select("sentence", "id", head="ref").unique(["sentence", "head"], keep="first")
-        head = tokens.select("sentence", "head").join(positions, ["sentence", "head"], "left", maintain_order="left")[
-            "id"
-        ]
-    is_root = (pl.col("head").fill_null(0) == 0) & pl.col("deprel").is_not_null()
-    return tokens.select(head=pl.when(is_root).then(pl.lit(0, pl.UInt32)).otherwise(head)).to_series()

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -20,7 +21,12 @@ def write_tables(changes: Changes, folder: Path) -> None:
     for name in dict.fromkeys([*SCHEMAS, *changes.tables]):
         if name in changes.tables or name not in ("pairs", "examples") or (name == "examples" and _quotes(changes)):
             write_tsv(changes[name], folder / f"{name}.tsv")
-    record = json.dumps(changes.run | {"notes": changes.notes}, indent=2, ensure_ascii=False, default=str)
+    write_record(changes.run, changes.notes, folder)
+
+
+def write_record(run: dict[str, Any], notes: list[str], folder: Path) -> None:
+    """Write `run.json`."""
+    record = json.dumps(run | {"notes": notes}, indent=2, ensure_ascii=False, default=str)
     (folder / "run.json").write_text(f"{record}\n", encoding="utf-8")
 
 
