@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from sparv_gramprof import GramprofError, Options, count, score
 from sparv_gramprof.api.korp import with_queries
 from sparv_gramprof.api.token_results import TokenResults, read_scores
+from sparv_gramprof.plugin.export_names import VrtExport
 from sparv_gramprof.plugin.korp_names import Naming, korp_names
 from sparv_gramprof.readers.sources import find_sources
 from sparv_gramprof.synthetic import write_corpus
@@ -167,15 +168,27 @@ def test_a_shortened_pattern_selects_the_same_values(values):
 
 def test_queries_use_the_exported_names():
     used = {"lemma": "saldo.baseform2", "msd": "stanza.msd", "pos": "stanza.pos", "deprel": "stanza.deprel"}
-    used = {"token": "segment.token", "text": "doc"} | {role: f"segment.token:{name}" for role, name in used.items()}
-    exported = ["<token>:saldo.baseform2 as baseform", "<token:msd>", "<token>:stanza.pos", "<text>:stanza.deprel"]
-    names = korp_names(used, exported, Naming(swedish=True), linked=False)
-    assert {role: name for role, name in names.items() if name} == {
-        "lemma": "baseform",
-        "msd": "msd",
-        "text": "doc",
-    }
-    assert korp_names(used, exported, Naming(short=False, prefix="sb."), linked=False)["pos"] == "sb-stanza-pos"
+    used = {"token": "w", "text": "doc"} | {role: f"w:{name}" for role, name in used.items()}
+    made = {"w:saldo.baseform2": "baseform", "w:stanza.msd": None, "w:stanza.pos": None, "doc:stanza.deprel": None}
+
+    def names(in_source=(), swedish=False, **export):
+        found = korp_names(used, {"w", "doc", *in_source}, Naming(VrtExport(made, **export), swedish), Options())
+        return {role: name for role, name in found.items() if name}
+
+    assert names(swedish=True) == {"lemma": "baseform", "msd": "msd", "text": "doc"}
+    assert names(short=False, sparv_namespace="sb")["pos"] == "sb-stanza-pos"
+    assert names(["w:pos"])["pos"] == "stanza-pos"
+    assert names(["w:pos"], source_annotations=["w:pos as tag"])["pos"] == "pos"
+
+
+def test_queries_follow_what_becomes_of_the_sources_attributes():
+    def names(**export):
+        return korp_names({}, (), Naming(VrtExport(**export)), Options.of({"attributes": ["sense"]}))
+
+    assert names() == {}
+    renamed = names(source_annotations=["token:lemma as base", "text:date as when", "not token:pos", "..."])
+    assert renamed == {"lemma": "base", "date": "text_when", "pos": None}
+    assert [names(source_namespace="src")[role] for role in ("lemma", "sense")] == ["src-lemma", "src-sense"]
 
 
 def test_tokens_that_sparv_imported_get_their_results(corpus):
@@ -191,6 +204,7 @@ def test_tokens_that_sparv_imported_get_their_results(corpus):
         "xml_import": {"elements": ["w", "s"]},
         "classes": {"token": "w", "sentence": "s"},
         "export": {"default": ["xml_export:pretty", "sparv_gramprof:scores"], "annotations": annotations},
+        "cwb": {"source_annotations": ["w:ufeats as morph", "..."]},
     }
     corpus.configure(
         sections=sections, method="paper", combine="morphology", targets=["a", "b"], path_pattern=r"(?P<year>\d+)\.xml"
@@ -199,7 +213,7 @@ def test_tokens_that_sparv_imported_get_their_results(corpus):
     xml = ElementTree.parse(corpus.folder / "export/xml_export.pretty/1850_export.xml")
     assert [word.get("score") for word in xml.iter("w")] == ["1.0", "0.0", None, "1.0", None]
     assert [each.get("when") for each in xml.iter("text")] == ["1850", "1850"]
-    assert corpus.table("queries")["cqp"][1].endswith('ufeats contains "Number=Plur" & _.text_when = "1950"]')
+    assert corpus.table("queries")["cqp"][1].endswith('morph contains "Number=Plur" & _.text_when = "1950"]')
 
 
 @pytest.mark.parametrize("korp", [{"url": "javascript:alert(1)"}, {"attributes": {"lemma": 'x="y"'}}])

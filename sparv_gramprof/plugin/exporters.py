@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, Export, exporter
+from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, Export, SourceStructure, exporter
 
 from sparv_gramprof.options import Options
 from sparv_gramprof.plugin import stamps
 from sparv_gramprof.plugin.annotations import NEEDED, annotated_sources
 from sparv_gramprof.plugin.collection import NO_SOURCES
 from sparv_gramprof.plugin.host import EXPORT_FOLDER, NAME, SETUP, WORK_FOLDER, Setup
-from sparv_gramprof.plugin.korp_names import EXPORTED, NAMING, Naming, korp_names
+from sparv_gramprof.plugin.korp_names import NAMING, Naming, korp_names
 from sparv_gramprof.plugin.languages import LANGUAGES
 from sparv_gramprof.plugin.messages import logger, plain_errors, progress, tell
 
@@ -83,14 +83,14 @@ def _register(name: str, description: str, groups: Sequence[str]) -> None:
         no_sources: bool = NO_SOURCES,
         files: AllSourceFilenames = AllSourceFilenames(),
         annotations: list[AnnotationAllSourceFiles] = ANNOTATIONS,
-        exported: list[str] | None = EXPORTED,
         naming: Naming = NAMING,
     ) -> None:
         with plain_errors():
             state = stamps.state(setup)
             sources, options, corpus = inputs(setup, no_sources, files, annotations)
             used = corpus.get("annotations", {})
-            if names := korp_names(used, exported or [], naming, linked=bool(options.korp.url)):
+            in_source = {name for file in files if used for name in SourceStructure(file).read() if name}
+            if names := korp_names(used, in_source, naming, options):
                 options = options.override({"korp.attributes": names | (options.korp.attributes or {})})
             stamps.seal(stamp, state, _run(groups, sources, options, corpus).files)
 

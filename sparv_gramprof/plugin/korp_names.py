@@ -1,85 +1,96 @@
-"""The names that Sparv's VRT export gives the attributes that queries refer to."""
+"""The names that Korp has for the attributes that queries refer to."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple, cast
 
-from sparv.api import Config, util
-
+from sparv_gramprof.options import Options
+from sparv_gramprof.plugin.export_names import VrtExport
 from sparv_gramprof.plugin.host import NAME, SETUP, other_settings, setting
-from sparv_gramprof.plugin.path_attributes import GROUPS
-from sparv_gramprof.plugin.token_attributes import ATTRIBUTES
 
 _ROLES = ("lemma", "pos", "feats", "deprel", "head", "ref")
+_DATES = ("datefrom", "dateto", "date", "year")
+_DATEFORMAT = ("dateformat.datefrom", "dateformat.dateto")
 _IN_SWEDISH_KORP = {"msd": "msd", "head": "dephead", "lemgram": "lex"}
-
-EXPORTED = Config("cwb.annotations")
-"""A job gets this list with its presets resolved."""
+_DOWNLOADED = SETUP.format in ("vrt", "sparv_xml") and "'cwb" not in repr(other_settings())
 
 
 class Naming(NamedTuple):
     """How a corpus's annotations are named in Korp.
 
     Attributes:
-        short: Whether they lose their module's name.
-        prefix: What starts the names of those that modules make.
+        export: How they get there.
         swedish: Whether the corpus is Swedish, so that `msd` holds SUC tags and `pos` their first part.
         downloaded: Whether it seems to come from Språkbanken's Korp, and not to be on its way to one.
         text: The element that is a text.
-        groups: The text attributes that are exported only if they are asked for.
     """
 
-    short: bool = True
-    prefix: str = ""
+    export: VrtExport
     swedish: bool = False
     downloaded: bool = False
     text: str = "text"
-    groups: tuple[str, ...] = ()
-
-    def of(self, annotation: str, exported: list[str]) -> str | None:
-        """Return an attribute's name, or None if a module makes it and it is not exported."""
-        element, _, attribute = annotation.rpartition(":")
-        short = attribute.rpartition(".")[2]
-        classes = ATTRIBUTES[short].classes if short in ATTRIBUTES else [f"token:{short.rstrip('0123456789')}"]
-        spellings = [] if element == "<text>" else [f"<token>:{attribute}", *(f"<{cls}>" for cls in classes)]
-        for name, new_name in util.misc.parse_annotation_list(exported, add_plain_annotations=False):
-            if name == annotation or name in spellings:
-                return (self.prefix + (new_name or (short if self.short else attribute))).replace(".", "-")
-        return None if "." in attribute else attribute
 
 
-NAMING = Naming(
-    short=bool(setting("export.remove_module_namespaces")),
-    prefix=f"{setting('export.sparv_namespace')}." if setting("export.sparv_namespace") else "",
-    swedish=SETUP.language == "swe",
-    downloaded=SETUP.format in ("vrt", "sparv_xml") and "'cwb" not in repr(other_settings()),
-    text=setting("import.text_annotation") or "text",
-    groups=GROUPS,
-)
+class _Configured:
+    """Becomes the corpus's `Naming` when Sparv builds a rule and copies it. Only then are the classes known."""
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Naming:
+        text = setting("import.text_annotation") or "text"
+        return Naming(VrtExport.configured(), SETUP.language == "swe", _DOWNLOADED, text)
 
 
-def korp_names(used: Mapping[str, str], exported: list[str], naming: Naming, *, linked: bool) -> dict[str, str | None]:
-    """Return the names that differ from those of our importers, as `korp.attributes` would give them.
+NAMING = cast(Naming, _Configured())
+
+
+def korp_names(
+    used: Mapping[str, str], in_source: Collection[str], naming: Naming, options: Options
+) -> dict[str, str | None]:
+    """Return the names that differ from the usual ones of our importers, as `korp.attributes` would give them.
 
     Args:
-        used: The annotation that was counted for each role, if the corpus was not read directly.
-        exported: The annotations that go to the Corpus Workbench.
+        used: The annotation that was counted for each role. Empty if the corpus was read directly.
+        in_source: The annotations that the importer wrote, if it was not.
         naming: The rules.
-        linked: Whether the config names a Korp.
+        options: The settings.
     """
-    head_word = naming.of(f"<token>:{NAME}.head_word", exported)
-    if not used and not head_word and linked and naming.swedish and naming.downloaded:
-        return dict(_IN_SWEDISH_KORP)
     first = {role: annotations.partition(", ")[0] for role, annotations in used.items()}
-    if "token" not in used:
-        prefix = f"{NAME}." if "stanza" in used else ""
-        first = {"token": f"{prefix}token"} | {role: f"{prefix}token:{prefix}{role}" for role in _ROLES}
+    text = first.get("text", naming.text)
+    keys = {*_DATES, *(_DATEFORMAT if used else ()), *options.path_groups, *options.text_attributes}.difference(
+        _ROLES, ["text"]
+    )
+    of_texts = {key: _with_element(key, text) for key in sorted(keys)}
+    if not used:  # Nothing has been imported, but this is what our importers would write.
+        roles = {*_ROLES, options.lemma_attribute, *options.attributes}
+        first = {"token": "token"} | {role: f"token:{role}" for role in sorted(roles)}
+        in_source = {*first.values(), *of_texts.values(), *(name.partition(":")[0] for name in of_texts.values())}
+    elif "stanza" in used:
+        first = {"token": f"{NAME}.token"} | {role: f"{NAME}.token:{NAME}.{role}" for role in _ROLES}
+    exported = naming.export.names(in_source)
+    head_word = next((exported[name] for name in exported if name.endswith(f":{NAME}.head_word")), None)
+    if not used and not head_word and options.korp.url and naming.swedish and naming.downloaded:
+        return dict(_IN_SWEDISH_KORP)
     attributes = {role: name for role, name in first.items() if name.startswith(f"{first['token']}:")}
-    names = dict.fromkeys(_ROLES) | {role: naming.of(name, exported) for role, name in attributes.items()}
-    if naming.swedish and names.get("msd") and first.get("pos", "").endswith((".pos", ":pos")):
+    names = dict.fromkeys(_ROLES) | {role: exported.get(name) for role, name in attributes.items()}
+    if used and naming.swedish and names.get("msd") and first.get("pos", "").endswith((".pos", ":pos")):
         names["pos"] = None
-    names["text"] = text = first.get("text", naming.text).rpartition(".")[2]
+    names["text"] = exported.get(text, text.rpartition(".")[2])
     names = {role: name for role, name in names.items() if role != "form" and (name != role or "msd" in names)}
-    for group in naming.groups:
-        name = naming.of(f"<text>:{NAME}.{group}", exported)
-        names[group] = name and f"{text}_{name}"
+    # Our importers write the groups of the path. With others, an annotator of ours does.
+    groups = {name: f"{text}:{NAME}.{name}" for name in options.path_groups if used}
+    names = _text_names(of_texts | groups, exported, {*in_source, *groups.values()}) | names
     return names | ({"head_word": head_word} if head_word else {})
+
+
+def _text_names(wanted: Mapping[str, str], exported: Mapping[str, str], known: set[str]) -> dict[str, str | None]:
+    """Return the names of those text attributes that are not `text_<key>`. A known one that is left out has none."""
+    names: dict[str, str | None] = {}
+    for key, annotation in wanted.items():
+        if annotation in exported:
+            names[key] = f"{exported[annotation.partition(':')[0]]}_{exported[annotation]}"
+        elif annotation in known:
+            names[key] = None
+    return {key: name for key, name in names.items() if name != f"text_{key}"}
+
+
+def _with_element(attribute: str, text: str) -> str:
+    element, _, name = attribute.rpartition(":")
+    return f"{text if element in ('', 'text', '<text>') else element}:{name}"

@@ -9,18 +9,19 @@ from sparv_gramprof.plugin.messages import plain_errors
 from sparv_gramprof.plugin.state import STATE
 
 _PATTERN = SETUP.settings.get("path_pattern") if isinstance(SETUP.settings, dict) else None
-GROUPS = () if SETUP.format else Options(path_pattern=str(_PATTERN)).path_groups
+_GROUPS = () if SETUP.format else Options(path_pattern=str(_PATTERN)).path_groups
 """The attributes that Sparv's exports lack without this annotator. Our own importers write them."""
 
 
 @annotator("Text attributes from the named groups of path_pattern")
 def path_attributes(
     outputs: list[OutputAllSourceFiles] = [
-        OutputAllSourceFiles(f"<text>:{NAME}.{name}", description="From the file's path") for name in GROUPS or ["date"]
+        OutputAllSourceFiles(f"<text>:{NAME}.{name}", description="From the file's path")
+        for name in _GROUPS or ["date"]
     ],
     text: AnnotationAllSourceFiles = AnnotationAllSourceFiles("<text>"),
     files: AllSourceFilenames = AllSourceFilenames(),
-    imported: list[AnnotationAllSourceFiles] = Needed(from_modules=False) if GROUPS else [],
+    imported: list[AnnotationAllSourceFiles] = Needed(from_modules=False) if _GROUPS else [],
     state: Marker = STATE,
     setup: Setup = SETUP,
 ) -> None:
