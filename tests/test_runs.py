@@ -154,7 +154,8 @@ def test_counts_open_whole_or_not_at_all(synthetic_counts, tmp_path):
 
 
 def test_loading_the_plugin_imports_nothing_heavy():
-    script = "import sys, sparv_gramprof.plugin; print({'numpy', 'polars', 'scipy', 'stanza'} & sys.modules.keys())"
+    heavy = {"numpy", "polars", "scipy", "stanza", "sparv.api.util"}
+    script = f"import sys, sparv_gramprof.plugin; print({heavy} & sys.modules.keys())"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
 
 

@@ -1,11 +1,9 @@
 """Options for how much of the sources is analysed."""
 
-from dataclasses import dataclass
-
-from sparv_gramprof.options.declare import option
+from sparv_gramprof.options.declare import group, option
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class CountingOptions:
     """Large corpora."""
 

@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Iterator, Mapping
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
 
 from sparv_gramprof.errors import ConfigError, suggest
 
@@ -20,6 +20,12 @@ def option(
     """Declare an option. `file` marks values that name files or folders, whose content is watched for changes."""
     metadata = {"doc": doc, "minimum": minimum, "maximum": maximum, "file": file}
     return dataclasses.field(default=default, metadata=metadata)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def group(kind: type[T]) -> type[T]:
+    """Declare a base class of `Options`. It gets no methods of its own, as making them would slow Sparv's start."""
+    return dataclasses.dataclass(frozen=True, kw_only=True, init=False, repr=False, eq=False)(kind)
 
 
 def section(kind: type[T]) -> T:

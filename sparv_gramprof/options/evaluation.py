@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sparv_gramprof.options.declare import option, section
+from sparv_gramprof.options.declare import group, option, section
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +26,7 @@ class GoldOptions:
     resamples: int = option(1000, "Bootstrap samples behind each interval.", minimum=100, maximum=100_000)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class EvaluationOptions:
     """Experiments."""
 

@@ -1,15 +1,14 @@
 """Options that say what a profile is made of."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
 
-from sparv_gramprof.options.declare import option
+from sparv_gramprof.options.declare import group, option
 
 Family = Literal["morphology", "syntax", "dependent", "form", "crossed", "construction", "function", "filler"]
 DEFAULT_FAMILIES: tuple[Family, ...] = ("morphology", "syntax", "dependent")
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class FamilyOptions:
     """Profiles."""
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.files import user_path
-from sparv_gramprof.options.declare import option, section
+from sparv_gramprof.options.declare import group, option, section
 
 CONFIG = "config.yaml"
 COUNTS = Path("export", "sparv_gramprof", "counts")
@@ -48,7 +48,7 @@ class KorpSite:
                 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class KorpOptions:
     """Korp and collections."""
 

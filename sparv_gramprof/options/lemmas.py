@@ -1,12 +1,11 @@
 """Options that say what counts as one word, and which words are scored."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from sparv_gramprof.options.declare import option
+from sparv_gramprof.options.declare import group, option
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class LemmaOptions:
     """Words."""
 

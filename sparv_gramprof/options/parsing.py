@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sparv_gramprof.options.declare import option, section
+from sparv_gramprof.options.declare import group, option, section
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,7 @@ class StanzaOptions:
     max_sentence_length: int = option(200, "Longer sentences are split.", minimum=10, maximum=2000)
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class ParsingOptions:
     """Parsing raw text."""
 

@@ -1,12 +1,11 @@
 """Options for reading VRT and XML."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from sparv_gramprof.options.declare import option
+from sparv_gramprof.options.declare import group, option
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class ReadingOptions:
     """VRT and XML."""
 

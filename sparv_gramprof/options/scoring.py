@@ -1,9 +1,8 @@
 """Options that say how change is measured and judged, and the methods that bundle them."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
 
-from sparv_gramprof.options.declare import option
+from sparv_gramprof.options.declare import group, option
 
 METHODS: dict[str, dict[str, Any]] = {
     "calibrated": {},
@@ -35,7 +34,7 @@ METHODS: dict[str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class ScoreOptions:
     """Scores and tests."""
 

@@ -1,13 +1,12 @@
 """Options that choose texts and place them in periods."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
-from sparv_gramprof.options.declare import option
+from sparv_gramprof.options.declare import group, option
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class TextOptions:
     """Texts and periods."""
 

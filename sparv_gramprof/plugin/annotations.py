@@ -1,9 +1,8 @@
 """The route through Sparv's annotations, for corpora that are not read directly."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparv.api import AnnotationAllSourceFiles
 
@@ -38,8 +37,7 @@ _STRUCTURE = {
 }
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(NamedTuple):
     """How a corpus's annotations are found.
 
     Attributes:
@@ -119,7 +117,7 @@ class Needed(list[AnnotationAllSourceFiles]):
         self._from_modules = from_modules
 
     def __deepcopy__(self, memo: dict[int, Any]) -> list[AnnotationAllSourceFiles]:
-        route = find_route() if self._from_modules else replace(find_route(), made=[])
+        route = find_route() if self._from_modules else find_route()._replace(made=[])
         imported = [Imported("@structure", route), Imported("@text", route)]
         return [] if SETUP.format else [*imported, *map(AnnotationAllSourceFiles, route.made)]
 

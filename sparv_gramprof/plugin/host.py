@@ -2,9 +2,8 @@
 
 import copy
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sparv.core import config as sparv_config
 from sparv.core.paths import paths
@@ -18,8 +17,7 @@ EXPORT_FOLDER: Path = paths.export_dir / NAME
 WORK_FOLDER: Path = paths.work_dir
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(NamedTuple):
     """A corpus's configuration. Jobs run in processes that have none, so they get this as a parameter."""
 
     id: str

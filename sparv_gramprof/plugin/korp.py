@@ -1,6 +1,5 @@
 """Korp: the SQL export with its installer and uninstaller, and the annotator that `token_results` registers."""
 
-import subprocess
 import tempfile
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from sparv.api import (
     exporter,
     installer,
     uninstaller,
-    util,
 )
 
 from sparv_gramprof.errors import ConfigError, GramprofError
@@ -83,13 +81,17 @@ def uninstall_korp_sql(
 
 
 def _execute(script: Path, host: str | None, database: str | None, marker: OutputMarker) -> None:
+    from subprocess import CalledProcessError
+
+    from sparv.api.util.install import install_mysql
+
     if not database:
         raise ConfigError("korp.mysql_dbname is not set.", hint="Name Korp's database there, in the section `korp`.")
     for earlier in WORK_FOLDER.glob(f"{NAME}.*install_korp_sql_marker_*"):
         earlier.unlink(missing_ok=True)
     try:
-        util.install.install_mysql(host, database, script)
-    except subprocess.CalledProcessError:
+        install_mysql(host, database, script)
+    except CalledProcessError:
         raise GramprofError(
             f"`mysql {database}` failed{f' on {host}' if host else ''}; its own message is shown above.",
             hint="It must work without a password prompt, with the right to create, rename and drop tables.",

@@ -4,7 +4,6 @@ These jobs have outputs with fixed names, so they cannot use the exporters' stam
 that holds the state of the settings and the sources. It is rewritten when the plugin loads and that state has changed.
 """
 
-import dataclasses
 from contextlib import suppress
 
 from sparv.api import Marker, OutputMarker, annotator
@@ -23,9 +22,7 @@ ANNOTATES = f":{NAME}." in repr(other_settings())
 _IRRELEVANT = ("metadata", "install", "uninstall", "korp", "cwb")
 _SECTIONS = {key: value for key, value in other_settings().items() if key not in _IRRELEVANT}
 _SECTIONS["export"] = setting("export.annotations")
-_RELEVANT = dataclasses.replace(
-    SETUP, digest=digest(repr([SETUP.id, SETUP.language, SETUP.protected, SETUP.settings, _SECTIONS]))
-)
+_RELEVANT = SETUP._replace(digest=digest(repr([SETUP.id, SETUP.language, SETUP.protected, SETUP.settings, _SECTIONS])))
 
 
 @annotator("Record the state of the settings and the sources", name="state")
