@@ -25,6 +25,21 @@ def encode(column: pl.Series) -> Coded:
     return Coded(codes, column.gather(first))
 
 
+def hashed(frame: pl.DataFrame, first: str, second: str) -> Ints:
+    """Return 64 bits for each pair of strings. Ten million pairs collide with a chance of 3 in a million."""
+    return scrambled(frame[first].hash(1).to_numpy()) + frame[second].hash(2).to_numpy()
+
+
+def scrambled(keys: Ints) -> Ints:
+    """Return other unsigned 64-bit keys, one to one, whose high bits depend on all of the old ones."""
+    return keys * np.uint64(0x9E3779B97F4A7C15)
+
+
+def slots(keys: Ints, bits: int) -> Ints:
+    """Spread unsigned 64-bit keys evenly over a table of `2**bits` places."""
+    return (scrambled(keys) >> np.uint64(64 - bits)).view(np.int64)
+
+
 def factorise(keys: Ints) -> tuple[Ints, Ints]:
     """Number unsigned 64-bit keys as they first occur. Return each key's number, and each number's first row."""
     first = _first_equal(keys)
@@ -40,13 +55,13 @@ def _first_equal(keys: Ints) -> Ints:
     Rows claim a slot by their scrambled key, and the few that find another key there try again among themselves.
     This is four times faster than sorting or a categorical cast.
     """
-    keys, bits = keys * np.uint64(0x9E3779B97F4A7C15), max(len(keys).bit_length(), 1)
-    slots = (keys >> np.uint64(64 - bits)).view(np.int64)
+    bits = max(len(keys).bit_length(), 1)
+    slot = slots(keys, bits)
     claims = np.empty(2**bits, np.int32)
-    claims[slots[::-1]] = np.arange(len(keys), dtype=np.int32)[::-1]
-    first = claims[slots].astype(np.int64)
+    claims[slot[::-1]] = np.arange(len(keys), dtype=np.int32)[::-1]
+    first = claims[slot].astype(np.int64)
     if len(others := np.flatnonzero(keys[first] != keys)):
-        first[others] = others[_first_equal(keys[others])]
+        first[others] = others[_first_equal(scrambled(keys[others]))]
     return first
 
 

@@ -1,10 +1,9 @@
 """Counts per text, and their format on disk. They know nothing of periods or methods."""
 
-import io
 import json
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +12,8 @@ import polars as pl
 
 from sparv_gramprof.arrays import Ints
 from sparv_gramprof.errors import InputError
-from sparv_gramprof.files import digest, is_intact, write_atomically
+from sparv_gramprof.files import is_intact, write_atomically
+from sparv_gramprof.parts import TABLES, Entries, Part, read_entries, store
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -37,42 +37,12 @@ _ENTRIES_PER_SCAN = 1_500_000
 
 
 @dataclass(frozen=True)
-class Part:
-    """The counts of one batch of tokens.
-
-    The file has a row per cell: `CELL`, its `total`, and the equally long lists `text`, `block` and `count`. A null
-    lemma stands for all words that were not asked for.
-
-    Attributes:
-        path: A Parquet file, named by the digest of its content.
-        first_text: The row in `Counts.texts` to which the part's text 0 refers.
-        entries: The number of entries in the lists.
-        quotes: The Arrow files that hold the batch's sentences. They stay in the cache and are never exported.
-    """
-
-    path: Path
-    first_text: int
-    entries: int
-    quotes: dict[str, Path] | None = None
-
-
-@dataclass(frozen=True)
-class Entries:
-    """Counts as the rows of a sparse matrix: cell `i` has the entries `offsets[i]:offsets[i + 1]`."""
-
-    cells: pl.DataFrame
-    offsets: Ints
-    text: Ints
-    block: Ints
-    count: Ints
-
-
-@dataclass(frozen=True)
 class Counts:
     """How often each word has each value in each text.
 
     Attributes:
-        texts: `source`, `name`, the columns of `TEXT_SIZES`, and a column per text attribute.
+        texts: `source`, `name`, the columns of `TEXT_SIZES`, a column per text attribute, and the `number` by which
+            parts refer to the text.
         parts: The files with the counts.
         settings: What was counted and how. Counts can be merged only if these agree.
         sources: The names of all source files, also of the empty ones.
@@ -95,37 +65,49 @@ class Counts:
         if group:
             yield group
 
+    @cached_property
+    def _text_rows(self) -> Ints:
+        return np.argsort(self.texts["number"].to_numpy()).astype(np.int32)
+
+    def read(self, parts: Sequence[Part]) -> Entries:
+        """Read some of the parts."""
+        return read_entries(parts, self._text_rows)
+
     def scan(self) -> Iterator[Entries]:
         """Yield all counts, piece by piece."""
-        return map(read_entries, self.groups())
+        return map(self.read, self.groups())
 
     def vocabulary(self) -> pl.DataFrame:
         """Return `lemma`, `pos` and `tokens` of every word."""
-        words = pl.DataFrame(schema={"lemma": pl.String, "pos": pl.String, "total": pl.UInt64})
-        pending = [words]
-        for group in self.groups():
-            pending.append(_scan(group).filter(pl.col("category") == FEATS).select(words.columns).collect())
+        pending = [TABLES["words"].to_frame()]
+        for part in self.parts:
+            pending.append(part.read("words"))
             if sum(map(len, pending)) > 3 * len(pending[0]) + 1_000_000:
                 pending = [_summed(pending)]
-        return _summed(pending).rename({"total": "tokens"})
+        return _summed(pending).filter(pl.col("tokens") > 0)
 
     def to_frame(self) -> pl.DataFrame:
         """Return the counts in memory: `text` (a row of `texts`), `lemma`, `pos`, `category`, `value`, `count`."""
         frames = [pl.DataFrame(schema={"text": pl.Int64, **dict.fromkeys(CELL, pl.String), "count": pl.Int64})]
         for entries in self.scan():
-            cells = entries.cells[np.repeat(np.arange(len(entries.cells)), np.diff(entries.offsets))]
+            word, label = (np.repeat(each, np.diff(entries.offsets)) for each in (entries.word, entries.label))
+            cells = entries.words[word].hstack(entries.labels[label])
             frames.append(cells.select(pl.Series("text", entries.text), *CELL, pl.Series("count", entries.count)))
         return pl.concat(frames, how="vertical_relaxed").group_by("text", *CELL).sum().sort("text", *CELL)
 
     def save(self, folder: Path) -> None:
         """Write the counts to a folder. The manifest comes last, so an interrupted write leaves the old counts."""
         texts = store(self.texts, folder / "texts")
-        (folder / "parts").mkdir(exist_ok=True)
-        for part in self.parts:
-            if not is_intact(copy := folder / "parts" / part.path.name):
-                shutil.copyfile(part.path, copy.with_suffix(".partial"))
-                copy.with_suffix(".partial").replace(copy)
-        parts = [{"file": f"parts/{p.path.name}", "first_text": p.first_text, "entries": p.entries} for p in self.parts]
+        copies = [{table: folder / table / path.name for table, path in part.files.items()} for part in self.parts]
+        for part, files in zip(self.parts, copies, strict=True):
+            for table, copy in files.items():
+                if not is_intact(copy):
+                    write_atomically(copy, part.files[table].read_bytes())
+        parts = [
+            {"first_text": part.first_text, "size": part.entries}
+            | {table: f"{table}/{copy.name}" for table, copy in files.items()}
+            for part, files in zip(self.parts, copies, strict=True)
+        ]
         manifest = {
             "format": FORMAT_VERSION,
             "settings": self.settings,
@@ -134,10 +116,9 @@ class Counts:
             "parts": parts,
         }
         write_atomically(folder / MANIFEST, json.dumps(manifest, indent=1, ensure_ascii=False).encode())
-        current = {texts.name, *(part.path.name for part in self.parts)}
-        for path in [*(folder / "texts").iterdir(), *(folder / "parts").iterdir()]:
-            if path.name not in current:
-                path.unlink()
+        current = {texts, *(copy for files in copies for copy in files.values())}
+        for path in {path for table in ("texts", *TABLES) for path in folder.glob(f"{table}/*")} - current:
+            path.unlink()
 
     @classmethod
     def load(cls, folder: Path | str) -> Self:
@@ -151,41 +132,17 @@ class Counts:
                     f"{folder} has counts in format {manifest['format']}; this version reads up to {FORMAT_VERSION}.",
                     hint="Upgrade sparv-gramprof.",
                 )
-            parts = [Part(folder / p["file"], p["first_text"], p["entries"]) for p in manifest["parts"]]
+            parts = [
+                Part({table: folder / part[table] for table in TABLES}, part["first_text"], part["size"])
+                for part in manifest["parts"]
+            ]
             texts, settings, sources = folder / manifest["texts"], manifest["settings"], manifest["sources"]
         except (OSError, ValueError, KeyError, TypeError):
             raise InputError(f"{folder} is not a counts folder: it has no readable {MANIFEST}.", hint=again) from None
-        for path in (texts, *(part.path for part in parts)):
+        for path in (texts, *(path for part in parts for path in part.files.values())):
             if not is_intact(path):
                 raise InputError(f"{path} is missing or damaged.", hint=again)
         return cls(pl.read_parquet(texts, glob=False), parts, settings, sources)
-
-
-def store(frame: pl.DataFrame, folder: Path) -> Path:
-    """Write a table as Parquet, named by its digest."""
-    buffer = io.BytesIO()
-    frame.rechunk().write_parquet(buffer, compression="lz4", statistics=False, row_group_size=max(len(frame), 1))
-    return store_bytes(buffer.getvalue(), folder, "parquet")
-
-
-def store_bytes(data: bytes, folder: Path, extension: str) -> Path:
-    """Write a file under its digest, so that damage shows and equal content gets equal names."""
-    path = folder / f"{digest(data)}.{extension}"
-    write_atomically(path, data)
-    return path
-
-
-def read_entries(parts: Sequence[Part]) -> Entries:
-    """Read some parts, with their texts numbered as in `Counts.texts`."""
-    frame = _scan(parts).collect()
-    text, block, count = (frame[name].explode().to_numpy() for name in ("text", "block", "count"))
-    shift = np.repeat(np.array([part.first_text for part in parts], np.uint32), [part.entries for part in parts])
-    offsets = np.concatenate([[0], np.cumsum(frame["text"].list.len().to_numpy(), dtype=np.int64)])
-    return Entries(frame.select(CELL), offsets, text + shift, block, count)
-
-
-def _scan(parts: Sequence[Part]) -> pl.LazyFrame:
-    return pl.scan_parquet([part.path for part in parts], glob=False, hive_partitioning=False)
 
 
 def _summed(frames: list[pl.DataFrame]) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """Errors that a user can act on. The plugin and the command show them without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class GramprofError(Exception):
@@ -21,6 +22,18 @@ class InputError(GramprofError):
 
 class ConfigError(GramprofError):
     """A setting is wrong, or does not fit the corpus."""
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """Report a file that cannot be written as something that the user can put right."""
+    try:
+        yield
+    except OSError as error:
+        raise GramprofError(
+            f"{error.filename or 'A file cannot be written'}: {error.strerror or error}.",
+            hint="Check the free space and the permissions, and run again. Earlier exports are whole.",
+        ) from None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -20,7 +20,7 @@ _WORD_HEADING = rf"{_LEMMA_HEADING}|words?|target|ord"
 _POS_HEADING = r"u?pos(.?tag)?|part.of.speech|word.?class|ordklass"
 _VARIANT_HEADING = r"variants?|alias(es)?|from|form|spelling|old"
 _NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
-_SCORE = r":-?[0-9]+\.[0-9]+(?:e[+-]?[0-9]+)?\|"
+_SCORE = r":-?[0-9]+(?:\.[0-9]+(?:e[+-]?[0-9]+)?|e[+-]?[0-9]+)\|"
 
 WORD_RULES = {
     "attribute": "lemma_attribute",
@@ -128,7 +128,9 @@ class Lexicon:
             return lemmas
         sets = without_scores(lemmas.filter(is_set)).str.normalize("NFC")
         sets = sets.str.to_lowercase() if self.fold_case else sets
-        return lemmas.clone().scatter(is_set.arg_true(), pl.Series(map(self._choose, sets), dtype=pl.String))
+        chosen, several = sets.str.strip_chars("|"), (~sets.str.contains(r"^\|[^|:]+\|$")).arg_true()
+        chosen.scatter(several, pl.Series(map(self._choose, sets.gather(several)), dtype=pl.String))
+        return lemmas.clone().scatter(is_set.arg_true(), chosen)
 
     def _choose(self, lemma_set: str) -> str | None:
         members = [lemma for lemma in lemma_set.split("|") if lemma]

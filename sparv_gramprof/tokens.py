@@ -65,6 +65,7 @@ class Source:
         size: Its size in bytes, for showing progress.
         read: Starts reading it.
         skim: If the format allows, starts reading only the sentences that can hold these lemmas, and a sample.
+        has_sentences: Whether it yields batches, and not a tally.
     """
 
     name: str
@@ -73,3 +74,4 @@ class Source:
     size: int
     read: Callable[[], Iterator[Batch | Tally]]
     skim: Callable[[list[str]], Iterator[Batch]] | None = None
+    has_sentences: bool = True

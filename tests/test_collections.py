@@ -113,7 +113,7 @@ def test_missing_and_damaged_counts_are_named(tmp_path):
     with pytest.raises(GramprofError, match=r"nowhere.* does not exist"):
         include(tmp_path / "nowhere*")
     folder = export(tmp_path / "a", {"1.conllu": DOG})
-    next((tmp_path / "a/counts/parts").iterdir()).write_bytes(b"cut")
+    next((tmp_path / "a/counts/cells").iterdir()).write_bytes(b"cut")
     with pytest.raises(GramprofError, match="missing or damaged"):
         include(folder)
 

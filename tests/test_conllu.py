@@ -12,6 +12,7 @@ import polars as pl
 import pytest
 
 from sparv_gramprof import GramprofError, count, score
+from sparv_gramprof.counting import joining
 from sparv_gramprof.readers import stream
 from tests.corpus import sentence
 
@@ -70,6 +71,7 @@ def test_counts_equal_those_of_the_conllu_package_however_the_file_is_cut(counte
     text = random_text(seed)
     whole = counted(text)
     monkeypatch.setattr(stream, "CHUNK_BYTES", 1500)
+    monkeypatch.setattr(joining, "FEWEST_TOKENS", 1)
     pieces = counted(text)
     assert len(pieces.parts) > 3
     results = [score(counts, periods="year") for counts in (whole, pieces)]
@@ -186,6 +188,20 @@ def test_comments_give_texts_and_their_attributes(counted):
         ("two", 1, None, None),
         ("a#4", 1, "1803", None),
     ]
+
+
+def test_comments_of_a_document_without_sentences_do_not_pass_to_the_next(counted):
+    counts = counted(
+        "# newdoc id = a\n# date = 1800\n\n" + sentence("b", newdoc="b") + "# date =\t1900\n" + sentence("c")
+    )
+    assert counts.texts.select("name", "@date").rows() == [("b", None), ("b", "1900")]
+
+
+def test_comments_that_may_quote_a_sentence_stay_out_of_the_counts(counted):
+    text = sentence("a", newdoc="d", date=1800, printer="P", text_en="A secret.", orig_text="A secret.", note="Secret.")
+    assert {"@date", "@printer", "@note"} == {name for name in counted(text).texts.columns if "@" in name}
+    guarded = counted(text, sentences=False, strata=["printer"])
+    assert {"@date", "@printer"} == {name for name in guarded.texts.columns if "@" in name}
 
 
 @pytest.mark.parametrize("options", [{}, {"lemma_attribute": "form"}])

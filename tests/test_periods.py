@@ -73,6 +73,9 @@ def scored(tmp_path):
         (["03/04/1893", "04/05/1893"], {"periods": "month", "date_format": "%d/%m/%Y"}, {"1893-04": 1, "1893-05": 1}),
         ([str(year) for year in range(1800, 1840)], {}, {f"18{n}0-18{n}9": 10 for n in range(4)}),
         (["2019", "2019", "2020", "2020-03-01"], {}, {"2019": 2, "2020": 2}),
+        (["1955"] * 50 + ["1992"] * 50, {}, {"1955": 50, "1992": 50}),
+        (["1200", *map(str, range(1800, 1840))], {}, {"1200-1209": 1} | {f"18{n}0-18{n}9": 10 for n in range(4)}),
+        ([str(year) for year in range(1800, 1920, 10)], {}, {"1800-1859": 6, "1860-1910": 6}),
         (["900", "1900"], {"periods": ["1-1000", "1001-2000"]}, {"1-1000": 1, "1001-2000": 1}),
         (["c10", "c2"], {"period_attribute": "date"}, {"c2": 1, "c10": 1}),
         (["A1", "B1", "C2"], {"period_attribute": "date", "periods": ["C2", "A1"]}, {"C2": 1, "A1": 1}),
@@ -130,6 +133,26 @@ def test_left_out_texts_are_counted_and_named(scored, tmp_path):
     ]
     assert "Left out (no date): 2 texts with 2 tokens: t2, t3." in changes.notes[0]
     assert changes.run["left_out"]["tokens"] == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"exclude_categories": ["definite"]}, "no 'definite'.\nDid you mean [Definite]?"),
+        ({"exclude_pos": "PUNCT, det"}, "Did you mean [PUNCT, DET]?"),
+        ({"exclude_pos": ["PUNKT"]}, "no 'PUNKT'. Did you mean 'PUNCT'?"),
+        ({"where": {"date": [1800, 1918, 1700]}, "periods": "century"}, "where.date: the corpus has no '1700'."),
+        ({"exclude": ["Lass", "stab"]}, "Excluded words that are not in the corpus (1): Lass"),
+        ({"path_pattern": "(?P<genre>nothing)"}, "path_pattern matches no file"),
+        ({"periods": [1800, 1860, 1900]}, "Left out (outside the periods): 57 texts"),
+    ],
+)
+def test_a_setting_that_has_no_effect_is_pointed_out(synthetic_counts, options, message):
+    try:
+        said = score(synthetic_counts, method="paper", **options).notes
+    except GramprofError as error:
+        said = [str(error)]
+    assert any(message in each for each in said), said
 
 
 def test_frequency_is_zero_without_the_word_and_missing_without_text(tmp_path):

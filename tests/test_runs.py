@@ -74,9 +74,9 @@ def test_a_changed_target_file_and_deleted_or_damaged_files_are_noticed(small):
     assert small.table("scores")["lemma"].to_list() == ["stab", "nowhere"]
     whole = small.exports()
     (small.export / "profiles.tsv").unlink()
-    next((small.export / "counts" / "parts").iterdir()).write_bytes(b"damaged")
+    next((small.export / "counts" / "cells").iterdir()).write_bytes(b"damaged")
     next(small.folder.glob("sparv-workdir/*.cache/*/*.parquet")).write_bytes(b"damaged")
-    assert "Read 1 of 12" in small.sparv()
+    assert "Read 12 of 12" in small.sparv()
     assert small.exports() == whole
 
 
@@ -128,6 +128,8 @@ def test_any_language_and_mixed_compression(small):
     small.configure(language="got", periods="century")
     assert "Read 12 of 12" in small.sparv("run", "sparv_gramprof:scores")
     assert not (small.export / "counts").exists() and not (small.export / "report.html").exists()
+    small.configure(language="got", periods="50 years")
+    assert "The tables are from an earlier run" in small.sparv("run", "sparv_gramprof:report")
 
 
 def test_sparv_describes_every_option(small):
@@ -148,7 +150,7 @@ def test_tables_are_read_back_exactly(tmp_path):
 def test_counts_open_whole_or_not_at_all(synthetic_counts, tmp_path):
     synthetic_counts.save(tmp_path)
     assert Counts.load(tmp_path).to_frame().equals(synthetic_counts.to_frame())
-    next((tmp_path / "parts").iterdir()).unlink()
+    next((tmp_path / "entries").iterdir()).unlink()
     with pytest.raises(GramprofError, match="missing or damaged"):
         Counts.load(tmp_path)
 

@@ -1,17 +1,19 @@
 """Scoring several corpora together."""
 
 import dataclasses
-import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from sparv_gramprof.arrays import hashed, scrambled
 from sparv_gramprof.counts import Counts
 from sparv_gramprof.errors import ConfigError, InputError
+from sparv_gramprof.files import path_order
 from sparv_gramprof.lexicon import WORD_RULES, Lexicon
 from sparv_gramprof.options import Options
 from sparv_gramprof.options.korp import COUNTS
@@ -47,38 +49,28 @@ def merge(members: Mapping[str, Counts]) -> Counts:
     _check_settings(members)
     _check_overlap(members)
     blank = pl.DataFrame(schema={CORPUS: pl.String, PROTECTED: pl.Boolean, ATTRIBUTE + CORPUS: pl.String})
-    texts = pl.concat([*(counts.texts for counts in members.values()), blank], how="diagonal", rechunk=True)
+    offsets = np.cumsum([0, *(len(counts.texts) for counts in members.values())]).tolist()
+    shifted = list(zip(members.values(), offsets, strict=False))
+    numbered = (counts.texts.with_columns(pl.col("number") + offset) for counts, offset in shifted)
+    texts = pl.concat([*numbered, blank], how="diagonal", rechunk=True)
     texts = texts.with_columns(pl.col(ATTRIBUTE + CORPUS).fill_null(pl.col(CORPUS)))
-    offsets = np.cumsum([0, *(len(counts.texts) for counts in members.values())])
     parts = [
-        dataclasses.replace(part, first_text=part.first_text + int(offset))
-        for counts, offset in zip(members.values(), offsets[:-1], strict=True)
+        dataclasses.replace(part, first_text=part.first_text + offset)
+        for counts, offset in shifted
         for part in counts.parts
     ]
-    # A part numbers its texts from its first, so the texts from one part's first to the next one's stay together.
-    starts = np.unique([*offsets, *(part.first_text for part in parts)])
-    firsts = texts[starts[:-1]].select("source", pl.col(CORPUS).fill_null("")).rows()
-    order = sorted(range(len(firsts)), key=lambda run: (_path_order(firsts[run][0]), firsts[run][1]))
-    rows = np.argsort(np.repeat(np.argsort(order), np.diff(starts)), kind="stable")
-    new_row = np.argsort(rows)
-    parts = [dataclasses.replace(part, first_text=int(new_row[part.first_text])) for part in parts]
-    sources = sorted((source for counts in members.values() for source in counts.sources), key=_path_order)
+    sources = sorted((source for counts in members.values() for source in counts.sources), key=path_order)
     settings = next(iter(members.values())).settings
-    return Counts(texts[rows], sorted(parts, key=lambda part: part.first_text), settings, sources)
+    place = pl.col("source").replace_strict({source: place for place, source in enumerate(sources)}, default=0)
+    return Counts(texts.sort(place, pl.col(CORPUS).fill_null(""), maintain_order=True), parts, settings, sources)
 
 
 def _labelled(counts: Counts, options: Options, corpus: str) -> Counts:
     """Write into the texts what only their own corpus's config knows about them."""
     attributes = Attributes(counts.texts, options.path_pattern)
-    groups = re.compile(options.path_pattern or "").groupindex
-    from_paths = {ATTRIBUTE + name: attributes.find(name) for name in groups}
+    from_paths = {ATTRIBUTE + name: attributes.find(name) for name in options.path_groups}
     labels = {CORPUS: pl.lit(corpus), PROTECTED: pl.lit(options.korp.protected)}
     return dataclasses.replace(counts, texts=counts.texts.with_columns(**from_paths, **labels))
-
-
-def _path_order(source: str) -> tuple[tuple[str, ...], str]:
-    path = PurePosixPath(source)
-    return path.parent.parts, path.name
 
 
 def _check_folders(folders: Sequence[str]) -> None:
@@ -125,11 +117,16 @@ def _check_settings(members: Mapping[str, Counts]) -> None:
             )
 
 
-def _check_word_rules(name: str, counts: Counts, options: Options) -> None:
-    """Refuse rules that the collection sets but cannot apply, since words are settled when they are counted."""
+def other_word_rules(counts: Counts, options: Options) -> str:
+    """Describe the rules for words that the options give, and that the counts were not made by."""
     wanted, counted = _flat({"lexicon": dataclasses.asdict(Lexicon.of(options))}), _flat(counts.settings)
     given = [key for key in wanted if key in options.given]
-    if differences := "; ".join(_differences({k: wanted[k] for k in given}, {k: counted.get(k) for k in given})):
+    return "; ".join(_differences({key: wanted[key] for key in given}, {key: counted.get(key) for key in given}))
+
+
+def _check_word_rules(name: str, counts: Counts, options: Options) -> None:
+    """Refuse rules that the collection sets but cannot apply, since words are settled when they are counted."""
+    if differences := other_word_rules(counts, options):
         raise ConfigError(
             f"sparv_gramprof.include: this config and {name} have incompatible settings ({differences}).",
             hint="These options act when a corpus is counted. Set them in every included corpus, and count again.",
@@ -138,12 +135,32 @@ def _check_word_rules(name: str, counts: Counts, options: Options) -> None:
 
 def _check_overlap(members: Mapping[str, Counts]) -> None:
     """Refuse a source file that two members have with the same name and the same counts."""
-    seen: dict[tuple[Any, ...], str] = {}
+    seen: dict[tuple[str, int], str] = {}
+    alike = Counter(file for counts in members.values() for file in _files(counts))
     for name, counts in members.items():
-        firsts = counts.texts.select("source", "name")[[part.first_text for part in counts.parts]]
-        for part, (source, text) in zip(counts.parts, firsts.rows(), strict=True):
-            if seen.setdefault(key := (part.path.name, source, text), name) != name:
+        for source, checksum in _checksums(counts) if any(alike[file] > 1 for file in _files(counts)) else ():
+            if checksum and seen.setdefault((source, checksum), name) != name:
                 raise ConfigError(
-                    f"sparv_gramprof.include: {source} is included twice, in {seen[key]} and in {name}.",
+                    f"sparv_gramprof.include: {source} is included twice, in {seen[source, checksum]} and in {name}.",
                     hint="Is one a copy of the other, or a collection that holds it? Remove one of them.",
                 )
+
+
+def _by_file(texts: pl.DataFrame, total: pl.Expr) -> list[tuple[str, int]]:
+    """Sum over each source file. In a collection, several corpora may have one of the same name."""
+    keys = [name for name in ("source", CORPUS) if name in texts.columns]
+    return texts.group_by(keys, maintain_order=True).agg(total=total).select("source", "total").rows()
+
+
+def _files(counts: Counts) -> list[tuple[str, int]]:
+    return _by_file(counts.texts, pl.col("tokens").sum())
+
+
+def _checksums(counts: Counts) -> list[tuple[str, int]]:
+    """Return a sum for each source file that depends on its counts alone, and not on how they are cut into parts."""
+    sums = np.zeros(len(counts.texts), np.uint32)
+    for entries in counts.scan():
+        word, label = hashed(entries.words, "lemma", "pos"), hashed(entries.labels, "category", "value")
+        cell = scrambled(word[entries.word] ^ label[entries.label]) >> np.uint64(32)
+        np.add.at(sums, entries.text, np.repeat(cell.astype(np.uint32), np.diff(entries.offsets)) * entries.count)
+    return _by_file(counts.texts.with_columns(checksum=sums), pl.col("checksum").sum())

@@ -3,15 +3,21 @@
 import atexit
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
+from sparv_gramprof.api.collection import with_included
 from sparv_gramprof.counting.cache import Progress, count_corpus
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.counts import Counts
+from sparv_gramprof.errors import writing
+from sparv_gramprof.files import user_path
 from sparv_gramprof.options import Options
 from sparv_gramprof.options.experiments import variants
 from sparv_gramprof.readers.sources import find_sources
@@ -35,8 +41,22 @@ def count(source: Path | str, format: str = "conllu", *, cache: Path | str | Non
     if cache is None:
         cache = tempfile.mkdtemp(prefix="gramprof-")
         atexit.register(shutil.rmtree, cache, ignore_errors=True)
-    sources = find_sources(Path(source).expanduser(), format, options)
-    return count_sources(sources, options, Path(cache).expanduser().absolute(), lambda done, total: None)[0]
+    sources = find_sources(user_path(source), format, options)
+    with writing():
+        return count_sources(sources, options, user_path(cache).absolute(), lambda done, total: None)[0]
+
+
+@contextmanager
+def counted(
+    sources: Sequence[Source], options: Options, corpus: str, cache: Path, progress: Progress
+) -> Iterator[tuple[Counts, list[str]]]:
+    """Give a corpus's counts with those that it includes, and the names of the sources that were read.
+
+    Sparv runs jobs side by side, so the cache and the exports are locked until the block ends.
+    """
+    with writing(), FileLock(cache / "lock"):
+        own, read = count_sources(sources, options, cache, progress) if sources else (None, [])
+        yield with_included(own, options, corpus), read
 
 
 def count_sources(

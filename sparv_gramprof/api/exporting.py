@@ -2,27 +2,27 @@
 
 import dataclasses
 from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
-from sparv_gramprof.api.collection import with_included
-from sparv_gramprof.api.counting import count_sources
+from sparv_gramprof.api.counting import counted
 from sparv_gramprof.api.experiments import run_experiments
-from sparv_gramprof.api.korp import with_queries
 from sparv_gramprof.api.presenting import write_report
 from sparv_gramprof.api.scoring import score_with
 from sparv_gramprof.changes import Changes
 from sparv_gramprof.counting.cache import Progress
-from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.files import walk, write_atomically
+from sparv_gramprof.counts import Counts
+from sparv_gramprof.files import digest, walk, write_atomically
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.scorer import Scorer
 from sparv_gramprof.tokens import Source
 from sparv_gramprof.writers.publishing import published, publishing, withdraw
 from sparv_gramprof.writers.tables import write_tables
+
+_SCORED = {"scores": "The tables", "report": "The report and the workbook"}
 
 
 @dataclass(frozen=True)
@@ -55,41 +55,48 @@ def export(
         cache: Where counts are kept between runs.
         progress: Told how far counting has come.
     """
-    try:
-        cache.mkdir(parents=True, exist_ok=True)
-        # Sparv runs exporters side by side, and they share the cache and the export folder.
-        with FileLock(cache / "lock"):
-            own, read = count_sources(sources, options, cache, progress) if sources else (None, [])
-            counts = with_included(own, options, corpus["id"])
-            _withdraw_quotes(folder, groups, options)
-            changes = None
-            if {"scores", "report"}.intersection(groups):
-                scorer = Scorer(counts)
-                changes = score_with(scorer, counts, options)
-                changes = dataclasses.replace(changes, run={"corpus": corpus, **changes.run})
-                changes = with_queries(changes, counts, options)
-                with publishing(folder, "scores", keep="scores" in groups) as staging:
-                    changes = run_experiments(scorer, counts, changes, options, staging)
-                    del scorer
-                    if "scores" in groups:
-                        write_tables(changes, staging)
-                    if "report" in groups:
-                        with publishing(folder, "report") as report_staging:
-                            write_report(changes, options, report_staging)
-            if "counts" in groups:
-                counts.save(folder / "counts")
-    except OSError as error:
-        raise GramprofError(
-            f"{error.filename or folder}: {error.strerror or error}.",
-            hint="Check the free space and the permissions, and run again. Earlier exports are whole.",
-        ) from None
+    with counted(sources, options, corpus["id"], cache, progress) as (counts, read):
+        _withdraw_quotes(folder, groups, options)
+        changes = _score(counts, options, groups, corpus, folder) if set(groups) & set(_SCORED) else None
+        if "counts" in groups:
+            counts.save(folder / "counts")
     files = [path for group in groups for path in published(folder, group)]
     return Exported([*files, *(walk(folder / "counts") if "counts" in groups else ())], read, changes)
 
 
+def _score(counts: Counts, options: Options, groups: Collection[str], corpus: dict[str, Any], folder: Path) -> Changes:
+    """Score, and write the tables or the report or both. Neither is replaced until both are written."""
+    scorer = Scorer(counts)
+    changes = score_with(scorer, counts, options)
+    changes = dataclasses.replace(changes, run={"corpus": corpus, **changes.run})
+    with ExitStack() as stack:
+        tables, report = (stack.enter_context(publishing(folder, group, keep=group in groups)) for group in _SCORED)
+        changes = run_experiments(scorer, counts, changes, options, tables)
+        del scorer
+        if "report" in groups:
+            write_report(changes, options, report, *[partial(write_tables, changes, tables)] * ("scores" in groups))
+        else:
+            write_tables(changes, tables)
+    return dataclasses.replace(changes, notes=changes.notes + _outdated(folder, groups, counts, changes))
+
+
+def _outdated(folder: Path, groups: Collection[str], counts: Counts, changes: Changes) -> list[str]:
+    """Mark what the groups were made from, and say if the tables and the report now disagree."""
+    parts = [path.name for part in counts.parts for path in part.files.values()]
+    state = digest([changes.run["signature"], parts, counts.texts.hash_rows().sum()])
+    notes = []
+    for group, name in _SCORED.items():
+        mark = folder / f".{group}.state"
+        if group in groups:
+            write_atomically(mark, state.encode())
+        elif published(folder, group) and mark.exists() and mark.read_text() != state:
+            notes.append(f"{name} are from an earlier run, with other settings or sources. Run sparv_gramprof:all.")
+    return notes
+
+
 def _withdraw_quotes(folder: Path, groups: Collection[str], options: Options) -> None:
     """Once sentences may not be quoted, remove earlier exports that quote them."""
-    for group in ("scores", "report"):
+    for group in _SCORED:
         mark = folder / f".{group}.quotes"
         if options.sentences and group in groups:
             write_atomically(mark, b"")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sparv_gramprof.api.lookup import find_words
 from sparv_gramprof.changes import Changes
+from sparv_gramprof.files import user_path
 from sparv_gramprof.readers.export import export_folder, read_record, read_table, table_names
 
 
@@ -14,7 +15,7 @@ def load(path: Path | str = ".", lemma: str | None = None) -> Changes:
         path: The corpus directory, or the folder with `scores.tsv`.
         lemma: Load only this lemma's rows, which is much quicker for a large corpus.
     """
-    folder = export_folder(Path(path).expanduser())
+    folder = export_folder(user_path(path))
     notes, run = read_record(folder)
     if lemma is not None and not len(read_table(folder, "scores", lemma)):
         lemma = find_words(read_table(folder, "scores"), lemma)["lemma"][0]

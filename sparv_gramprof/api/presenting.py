@@ -2,13 +2,14 @@
 
 import dataclasses
 import html
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from sparv_gramprof.api.lookup import find_words, rows_about
 from sparv_gramprof.changes import Changes
-from sparv_gramprof.files import write_atomically
+from sparv_gramprof.files import user_path, write_atomically
 from sparv_gramprof.options import Options
 from sparv_gramprof.writers.story import Story, tell
 
@@ -22,7 +23,7 @@ class Page:
 
     def save(self, path: Path | str) -> None:
         """Write the page to a file."""
-        write_atomically(Path(path).expanduser(), self.html.encode())
+        write_atomically(user_path(path), self.html.encode())
 
     def _repr_html_(self) -> str:
         return (
@@ -56,12 +57,13 @@ def report(changes: Changes) -> Page:
     return Page(page(changes, changes.run["settings"]["report_words"]), 800)
 
 
-def write_report(changes: Changes, options: Options, folder: Path) -> None:
-    """Write `report.html` and `scores.xlsx`."""
+def write_report(changes: Changes, options: Options, folder: Path, *others: Callable[[], None]) -> None:
+    """Write `scores.xlsx`, and meanwhile `report.html` and any others, which need little of Python's lock."""
     from sparv_gramprof.writers.workbook import write_workbook
 
-    # The report's time is mostly spent in polars and zlib, which let the workbook's Python run meanwhile.
     with ThreadPoolExecutor(1) as pool:
         workbook = pool.submit(write_workbook, changes, folder / "scores.xlsx", options.report_words)
         report(changes).save(folder / "report.html")
+        for write in others:
+            write()
         workbook.result()

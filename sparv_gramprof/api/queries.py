@@ -131,9 +131,7 @@ class Queries:
         members = defaultdict(list)
         if self._options.relations != "full":
             is_relation = pl.col("category").is_in([DEPREL, DEPENDENT])
-            found = {
-                value for each in self._counts.scan() for value in each.cells.filter(is_relation)["value"].unique()
-            }
+            found = {value for part in self._counts.parts for value in part.read("labels").filter(is_relation)["value"]}
             for relation, group in relation_groups(found, self._options.relations).items():
                 members[group].append(relation)
         return members

@@ -6,12 +6,13 @@ from typing import Any
 
 import polars as pl
 
+from sparv_gramprof.api.collection import other_word_rules, with_included
 from sparv_gramprof.api.experiments import run_experiments
+from sparv_gramprof.api.links import with_queries
 from sparv_gramprof.changes import Changes
 from sparv_gramprof.counts import FORMAT_VERSION, Counts
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.files import digest
-from sparv_gramprof.lexicon import WORD_RULES, Lexicon
 from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.scorer import Scorer
 from sparv_gramprof.version import __version__
@@ -21,19 +22,19 @@ _MOST_NAMED = 1000
 
 def score(counts: Counts, **settings: Any) -> Changes:
     """Score counts, with options as under `sparv_gramprof` in a config."""
-    scorer, options = Scorer(counts), Options.of(settings, where="")
-    rules = dataclasses.asdict(Lexicon.of(options))
-    for rule, key in WORD_RULES.items():
-        if key in options.given and rules[rule] != counts.settings["lexicon"][rule]:
-            raise ConfigError(f"{key}: the counts were made with another value.", hint="Give it to `count` too.")
-    if not all(part.path.is_file() for part in counts.parts):
+    options = Options.of(settings, where="")
+    if differences := other_word_rules(counts, options):
+        raise ConfigError(f"The counts were made with another value ({differences}).", hint="Give it to `count` too.")
+    if not all(path.is_file() for part in counts.parts for path in part.files.values()):
         raise InputError("These counts have been replaced on disk.", hint="Count or load them again.")
+    counts = with_included(counts, options, "corpus") if options.include else counts
+    scorer = Scorer(counts)
     return run_experiments(scorer, counts, score_with(scorer, counts, options), options)
 
 
 def score_with(scorer: Scorer, counts: Counts, options: Options) -> Changes:
     """Score counts, and record how."""
-    changes = scorer.score(options)
+    changes = with_queries(scorer.score(options), counts, options)
     omitted = changes["left_out"]
     reasons = omitted.group_by("reason", maintain_order=True).agg(texts=pl.len(), tokens=pl.col("tokens").sum())
     settings = options.as_dict()

@@ -1,12 +1,11 @@
 """Each token's share of the results: those of the word that it was counted for."""
 
-from pathlib import Path
-
 import numpy as np
 import polars as pl
 
 from sparv_gramprof.counting.view import View
 from sparv_gramprof.errors import ConfigError, InputError
+from sparv_gramprof.files import user_path
 from sparv_gramprof.lexicon import Lexicon, Target
 from sparv_gramprof.options import Options
 from sparv_gramprof.tokens import Batch, Source
@@ -18,7 +17,7 @@ _NEEDED = ["lemma", "pos", "target", *_RESULTS]
 def read_scores(path: str) -> pl.DataFrame:
     """Read the `scores.tsv` that `korp.scores` names."""
     try:
-        scores = pl.read_csv(Path(path).expanduser().read_bytes(), separator="\t", columns=_NEEDED, infer_schema=False)
+        scores = pl.read_csv(user_path(path).read_bytes(), separator="\t", columns=_NEEDED, infer_schema=False)
         return scores.drop_nulls("lemma").cast({"score": pl.Float64})
     except (OSError, pl.exceptions.PolarsError):
         raise InputError(

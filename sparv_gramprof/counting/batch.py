@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints, run_starts
+from sparv_gramprof.arrays import Ints, factorise, hashed, run_starts
 from sparv_gramprof.counting.families import bundles, observe, word_forms
+from sparv_gramprof.counting.joining import Joined
 from sparv_gramprof.counting.observed import Observed
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.counting.view import View, Words
 from sparv_gramprof.counts import BLOCKS, CELL, DEPREL, FEATS, NO_FEATS, TEXT_SIZES
-from sparv_gramprof.tokens import Batch, Tally
-
-_LISTS = {"text": pl.UInt32, "block": pl.UInt8, "count": pl.UInt32}
+from sparv_gramprof.parts import TABLES
+from sparv_gramprof.tokens import Tally
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,13 @@ class Counted:
     """The counts of one batch.
 
     Attributes:
-        cells: The table of a `Part`.
+        tables: Those of a `Part`.
         sizes: `text` and `TEXT_SIZES`.
-        quotes: Tables from which example sentences can be drawn. `entries` has a `token` for each entry of `cells`,
+        quotes: Tables from which example sentences can be drawn. `entries` has a `token` for each counted entry,
             which is a row of `tokens`; that gives a row of `forms`; `sentences` has each one's `start` and `id`.
     """
 
-    cells: pl.DataFrame
+    tables: dict[str, pl.DataFrame]
     sizes: pl.DataFrame
     quotes: dict[str, pl.DataFrame]
 
@@ -43,15 +43,17 @@ def block_of(position: Ints) -> Ints:
     return (position >> rounds) % BLOCKS
 
 
-def count_batch(batch: Batch, position: Ints, plan: Plan) -> Counted:
-    """Count a batch, given each sentence's position in its text."""
-    view = View(batch.tokens, plan.lexicon, None if plan.lemmas is None else pl.Series(plan.lemmas, dtype=pl.String))
-    sentence = batch.tokens["sentence"].to_numpy()
+def count_batch(batch: Joined, view: View, plan: Plan) -> Counted:
+    """Count a batch."""
+    sentence, position = batch.tokens["sentence"].to_numpy(), batch.position
     text = batch.sentences["text"].to_numpy().astype(np.int64)
     order = _Order.of(batch, view, (text * BLOCKS + block_of(position))[sentence])
     tallies = [_tally(found, view.words, order, order.block) for found in observe(view, plan.families, plan.attributes)]
     tallies.append(_tally(word_forms(view), view.words, order, np.zeros_like(order.block)))
-    entries = {name: np.concatenate([each[name] for _, each in tallies]) for name in tallies[0][1]}
+    for (_, columns), shift in zip(tallies, np.cumsum([0, *(len(labels) for labels, _ in tallies)]), strict=False):
+        columns["label"] += shift
+    columns = {name: np.concatenate([each[name] for _, each in tallies]) for name in tallies[0][1]}
+    tokens = np.bincount(view.words.codes[order.token], order.weight, len(view.words.table))
     quoted = np.zeros(len(text), bool)
     quoted[sentence[view.named]] = True
     kept = quoted[sentence]
@@ -59,10 +61,10 @@ def count_batch(batch: Batch, position: Ints, plan: Plan) -> Counted:
     names = batch.sentences["id"].fill_null(pl.Series(position + 1).cast(pl.String))
     starts, forms = run_starts(sentence[kept]), view.column("form")
     return Counted(
-        _nest(pl.concat(cells for cells, _ in tallies), entries),
+        _tables(view.words.table, tokens, pl.concat(labels for labels, _ in tallies), columns),
         _sizes(batch, view, text),
         {
-            "entries": pl.DataFrame({"token": row[entries["token"]]}),
+            "entries": pl.DataFrame({"token": row[columns["token"]]}),
             "tokens": pl.DataFrame({"form": forms.codes[kept].astype(np.uint32)}),
             "forms": pl.DataFrame({"form": forms.values}),
             "sentences": pl.DataFrame({"start": starts.astype(np.uint32), "id": names.gather(sentence[kept][starts])}),
@@ -80,7 +82,7 @@ class _Order(NamedTuple):
     weight: Ints | None
 
     @classmethod
-    def of(cls, batch: Batch, view: View, segment: Ints) -> "_Order":
+    def of(cls, batch: Joined, view: View, segment: Ints) -> "_Order":
         token = np.argsort(segment, kind="stable").astype(np.int32)
         rank = np.empty_like(token)
         rank[token] = np.arange(len(token), dtype=np.int32)
@@ -94,7 +96,7 @@ class _Order(NamedTuple):
 
 
 def _tally(found: Observed, words: Words, order: _Order, block: Ints) -> tuple[pl.DataFrame, dict[str, Ints]]:
-    """Count observations. Return the cells, and their entries with a token for each."""
+    """Count observations. Return the labels that occur, and the columns of the cells and entries, with a `token`."""
     rank, codes = order.rank[found.rows], found.codes
     cell = words.codes[found.rows] * len(found.labels) + codes
     if found.labels["value"].has_nulls() or order.weight is not None:
@@ -113,9 +115,12 @@ def _tally(found: Observed, words: Words, order: _Order, block: Ints) -> tuple[p
     cell = cell[starts]
     firsts = run_starts(cell)
     word, label = np.divmod(cell[firsts], max(len(found.labels), 1))
-    columns = [*(column.gather(word) for column in words.table), *(column.gather(label) for column in found.labels)]
-    return pl.DataFrame(columns), {
-        "length": np.diff(firsts, append=len(starts)),
+    occurs = np.zeros(len(found.labels), bool)
+    occurs[label] = True
+    return found.labels.filter(occurs), {
+        "word": word,
+        "label": (np.cumsum(occurs) - 1)[label],
+        "entries": np.diff(firsts, append=len(starts)),
         "text": text[starts],
         "block": block[starts],
         "count": np.diff(sums[starts], append=sums[-1]),
@@ -123,16 +128,18 @@ def _tally(found: Observed, words: Words, order: _Order, block: Ints) -> tuple[p
     }
 
 
-def _nest(cells: pl.DataFrame, entries: dict[str, Ints]) -> pl.DataFrame:
-    """Give each cell its total, and its entries as lists."""
-    cell = pl.Series("cell", np.repeat(np.arange(len(cells), dtype=np.uint32), entries["length"])).set_sorted()
-    flat = pl.DataFrame([cell, *(pl.Series(name, entries[name]).cast(kind) for name, kind in _LISTS.items())])
-    total = pl.col("count").sum().cast(pl.UInt64).alias("total")
-    nested = flat.lazy().group_by("cell", maintain_order=True).agg(total, *_LISTS).collect(engine="in-memory")
-    return cells.hstack(nested.get_columns()[1:])
+def _tables(
+    words: pl.DataFrame, tokens: Ints, labels: pl.DataFrame, columns: dict[str, Ints]
+) -> dict[str, pl.DataFrame]:
+    """Return the tables of a `Part`, given each word's tokens and the columns of the cells and entries."""
+    numbers = {
+        table: pl.DataFrame([pl.Series(name, columns[name]).cast(kind) for name, kind in TABLES[table].items()])
+        for table in ("cells", "entries")
+    }
+    return {"words": words.with_columns(pl.Series("tokens", tokens.astype(np.uint64))), "labels": labels, **numbers}
 
 
-def _sizes(batch: Batch, view: View, text: Ints) -> pl.DataFrame:
+def _sizes(batch: Joined, view: View, text: Ints) -> pl.DataFrame:
     first = int(text[0])
     of_token = (text - first)[batch.tokens["sentence"].to_numpy()]
     length = int(text[-1]) - first + 1
@@ -153,8 +160,10 @@ def count_tally(tally: Tally, plan: Plan) -> Counted:
     wanted = pl.lit(True) if plan.lemmas is None else pl.col("lemma").is_in(plan.lemmas)
     counts = counts.with_columns(lemmas).with_columns(pl.when(wanted).then("lemma"))
     counts = counts.group_by(CELL).agg(pl.col("count").sum()).sort(CELL)
-    zeros = np.zeros(len(counts), np.int64)
-    entries = {"length": zeros + 1, "text": zeros, "block": zeros, "count": counts["count"].to_numpy()}
+    (word, words), (label, labels) = (factorise(hashed(counts, *names)) for names in (CELL[:2], CELL[2:]))
+    zeros, numbers = np.zeros(len(counts), np.int64), counts["count"].to_numpy()
+    columns = {"word": word, "label": label, "entries": zeros + 1, "text": zeros, "block": zeros, "count": numbers}
+    tokens = np.bincount(word, numbers * (counts["category"] == FEATS).to_numpy(), len(words))
     category, count = pl.col("category"), pl.col("count").cast(pl.Int64)
     sizes = counts.select(
         text=pl.lit(0, pl.Int64),
@@ -164,4 +173,4 @@ def count_tally(tally: Tally, plan: Plan) -> Counted:
         with_features=count.filter(category == FEATS, pl.col("value") != NO_FEATS).sum(),
         with_parse=count.filter(category == DEPREL).sum(),
     )
-    return Counted(_nest(counts.select(CELL), entries), sizes, {})
+    return Counted(_tables(counts[words, CELL[:2]], tokens, counts[labels, CELL[2:]], columns), sizes, {})

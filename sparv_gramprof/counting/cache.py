@@ -2,17 +2,20 @@
 
 import json
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from sparv_gramprof.counting.bundles import bundles
+from sparv_gramprof.counting.memory import Memory
 from sparv_gramprof.counting.plan import Plan
-from sparv_gramprof.counting.source import count_source
-from sparv_gramprof.counts import TEXT_SIZES, Counts, Part
+from sparv_gramprof.counting.storing import count_bundle
+from sparv_gramprof.counts import TEXT_SIZES, Counts
 from sparv_gramprof.files import digest, is_intact, write_atomically
 from sparv_gramprof.parallel import cores, ordered_map
+from sparv_gramprof.parts import Part
 from sparv_gramprof.tokens import Source
 from sparv_gramprof.version import __version__
 
@@ -20,57 +23,80 @@ Progress = Callable[[int, int], None]
 """Told how many bytes are done, of how many."""
 
 _RECORD = "record.json"
-_PREFIX = "source-"
+_PREFIX = "counts-"
 
 
 def count_corpus(sources: Sequence[Source], plan: Plan, cache: Path, progress: Progress) -> tuple[Counts, list[str]]:
     """Return the counts of some sources, and the names of those that had to be read.
 
-    The cache has a folder per source. It is complete once its record is written, so an interrupted run resumes.
+    The cache has a folder per bundle. It is complete once its record is written, so an interrupted run resumes.
     """
-    settings = digest([__version__, plan.settings])
-    folders = {source.name: cache / (_PREFIX + digest([source.name, source.version, settings])) for source in sources}
-    records = dict(zip(folders, ordered_map(_intact_record, folders.values()), strict=True))
-    unread = [source for source in sources if records[source.name] is None]
-    done, total = 0, sum(source.size for source in unread)
+    prefix = f"{_PREFIX}{digest([__version__, plan.settings])}-"
+    wanted = {cache / (prefix + digest([(s.name, s.version) for s in bundle])): bundle for bundle in bundles(sources)}
+    records = dict(zip(wanted, ordered_map(_intact_record, wanted), strict=True))
+    missing = [folder for folder, record in records.items() if record is None]
+    earlier = set(cache.glob(f"{_PREFIX}*")).difference(wanted)
+    recalled = _recalled(
+        [source for folder in missing for source in wanted[folder]],
+        (folder for folder in earlier if folder.name.startswith(prefix)),
+    )
+    sizes = {folder: sum(source.size for source in wanted[folder]) for folder in missing}
+    done, total = 0, sum(sizes.values())
 
-    def count(source: Source) -> dict[str, Any]:
-        folder = folders[source.name]
+    def count(folder: Path) -> dict[str, Any]:
         shutil.rmtree(folder, ignore_errors=True)
-        record = count_source(source, plan, folder, max(round(cores() * source.size / max(total, 1)), 1))
+        bundle = [recalled.get(source.name, source) for source in wanted[folder]]
+        record = count_bundle(bundle, plan, folder, max(round(cores() * sizes[folder] / max(total, 1)), 1))
         write_atomically(folder / _RECORD, json.dumps([record, digest(record)]).encode())
         return record
 
     progress(done, total)
-    for source, record in zip(unread, ordered_map(count, unread), strict=True):
-        records[source.name] = record
-        progress(done := done + source.size, total)
-    for folder in set(cache.glob(f"{_PREFIX}*")).difference(folders.values()):
+    for folder, record in zip(missing, ordered_map(count, missing), strict=True):
+        records[folder] = record
+        progress(done := done + sizes[folder], total)
+    for folder in earlier:
         shutil.rmtree(folder)
-    counts = _assemble({name: (folders[name], record) for name, record in records.items() if record}, plan)
-    return counts, [source.name for source in unread]
+    settings = plan.settings | {"has_sentences": all(source.has_sentences for source in sources)}
+    counts = _assemble({folder: record for folder, record in records.items() if record}, settings, sources)
+    return counts, [source.name for folder in missing for source in wanted[folder] if source.name not in recalled]
 
 
-def _intact_record(folder: Path) -> dict[str, Any] | None:
+def _record(folder: Path) -> dict[str, Any] | None:
     try:
         record, check = json.loads((folder / _RECORD).read_bytes())
     except (OSError, ValueError, TypeError):
         return None
-    if check != digest(record):
+    return record if check == digest(record) else None
+
+
+def _intact_record(folder: Path) -> dict[str, Any] | None:
+    if not (record := _record(folder)):
         return None
-    names = [record["texts"], *(name for part in record["parts"] for name in (part["file"], *part["quotes"].values()))]
-    return record if all(is_intact(folder / name) for name in names if name) else None
+    names = [name for part in record["parts"] for kind in ("files", "quotes") for name in part[kind].values()]
+    return record if all(is_intact(folder / name) for name in [record["texts"], *names] if name) else None
 
 
-def _assemble(records: dict[str, tuple[Path, dict[str, Any]]], plan: Plan) -> Counts:
+def _recalled(sources: Sequence[Source], folders: Iterable[Path]) -> dict[str, Source]:
+    """Return those of some sources that earlier bundles remember, by name."""
+    by_name = {source.name: source for source in sources}
+    recalled: dict[str, Source] = {}
+    for folder in folders:
+        if record := _record(folder):
+            memory = Memory(folder, record)
+            found = (memory.recall(by_name[name]) for name, _ in record["sources"] if name in by_name)
+            recalled |= {source.name: source for source in found if source}
+    return recalled
+
+
+def _assemble(records: dict[Path, dict[str, Any]], settings: dict[str, Any], sources: Sequence[Source]) -> Counts:
     texts = [pl.DataFrame(schema={"source": pl.String, "name": pl.String, **dict.fromkeys(TEXT_SIZES, pl.Int64)})]
     parts, first_text = [], 0
-    for folder, record in records.values():
+    for folder, record in records.items():
         for part in record["parts"]:
-            quotes = {kind: folder / name for kind, name in part["quotes"].items()}
-            parts.append(Part(folder / part["file"], first_text, part["entries"], quotes or None))
+            files, quotes = ({key: folder / name for key, name in part[kind].items()} for kind in ("files", "quotes"))
+            parts += [Part(files, first_text, part["entries"], quotes or None)] if part["entries"] else []
         if record["texts"]:
             texts.append(pl.read_parquet((folder / record["texts"]).read_bytes()))
             first_text += len(texts[-1])
-    settings = plan.settings | {"has_sentences": all(record["has_sentences"] for _, record in records.values())}
-    return Counts(pl.concat(texts, how="diagonal", rechunk=True), parts, settings, list(records))
+    table = pl.concat(texts, how="diagonal", rechunk=True).with_row_index("number")
+    return Counts(table, parts, settings, [source.name for source in sources])

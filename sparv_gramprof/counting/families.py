@@ -37,9 +37,12 @@ def _dependent(view: View) -> Observed:
 
 
 def _attribute(view: View, name: str) -> Observed:
-    """Observe a further token attribute. A set is one value, and the empty set is none."""
+    """Observe a further token attribute. A set is one value, whatever its order and scores. The empty set is none."""
     column = view.column(name)
-    return observed(name, recode(column, without_scores(column.values).replace("|", None)))
+    values = without_scores(column.values).replace("|", None)
+    ordered = "|" + values.str.strip_chars("|").str.split("|").list.unique().list.sort().list.join("|") + "|"
+    is_set = (values.str.starts_with("|") & values.str.ends_with("|")).fill_null(False)
+    return observed(name, recode(column, ordered.zip_with(is_set, values)))
 
 
 def _form(view: View) -> Observed:

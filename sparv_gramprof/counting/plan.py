@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Self
+
+import polars as pl
 
 from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, WORD
 from sparv_gramprof.errors import ConfigError
@@ -48,6 +51,11 @@ class Plan:
             sorted(families | {"morphology"}),
             sorted(attributes),
         )
+
+    @cached_property
+    def wanted(self) -> pl.Series | None:
+        """The lemmas as a column."""
+        return None if self.lemmas is None else pl.Series(self.lemmas, dtype=pl.String)
 
     @property
     def settings(self) -> dict[str, Any]:

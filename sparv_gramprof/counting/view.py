@@ -1,6 +1,5 @@
-"""A batch as integer codes, worked out when first needed and shared by the feature families."""
+"""A batch as integer codes, which are shared by the feature families."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -27,11 +26,28 @@ def recode(column: Coded, values: pl.Series) -> Coded:
 
 
 class View:
-    """The tokens of one batch."""
+    """The tokens of one batch.
+
+    Attributes:
+        has_lemma: Whether each token's lemma is known.
+        lemmas: Each token's lemma by the lexicon's rules, or else its form. Empty if it is not counted.
+        words: The words that tokens are counted for. Those that were not asked for share a null lemma.
+        named: The rows of the tokens that are counted under their own lemma.
+        is_parsed: Whether each token has a head and a relation. Some tools write a head for a token they did not parse.
+        arcs: The rows of the tokens whose head is a token of their sentence, and the rows of those heads.
+    """
 
     def __init__(self, tokens: pl.DataFrame, lexicon: Lexicon, wanted: pl.Series | None) -> None:
-        self.tokens, self.lexicon, self._wanted = tokens, lexicon, wanted
+        self.tokens = tokens
         self._columns: dict[str, Coded] = {}
+        chosen = self.column(lexicon.attribute)
+        chosen = chosen if lexicon.attribute == "form" else recode(chosen, lexicon.choose(chosen.values))
+        self.has_lemma: Bools = chosen.values.is_not_null().to_numpy()[chosen.codes]
+        self.lemmas = self._spelled(chosen, lexicon)
+        self.words = self._words(wanted)
+        self.named = np.flatnonzero(self.words.table["lemma"].is_not_null().to_numpy()[self.words.codes])
+        self.is_parsed: Bools = (tokens["head"].is_not_null() & tokens["deprel"].is_not_null()).to_numpy()
+        self.arcs = self._arcs()
 
     def column(self, name: str) -> Coded:
         """Return a token attribute."""
@@ -41,33 +57,19 @@ class View:
             self._columns[name] = encode(self.tokens[name])
         return self._columns[name]
 
-    @cached_property
-    def _chosen(self) -> Coded:
-        lemmas = self.column(self.lexicon.attribute)
-        return lemmas if self.lexicon.attribute == "form" else recode(lemmas, self.lexicon.choose(lemmas.values))
-
-    @cached_property
-    def has_lemma(self) -> Bools:
-        """Whether each token's lemma is known."""
-        return self._chosen.values.is_not_null().to_numpy()[self._chosen.codes]
-
-    @cached_property
-    def lemmas(self) -> Coded:
-        """Each token's lemma by the lexicon's rules, or its form where that is unknown. Empty if it is not counted."""
-        codes, values = self._chosen
+    def _spelled(self, chosen: Coded, lexicon: Lexicon) -> Coded:
+        codes, values = chosen
         if len(unknown := np.flatnonzero(~self.has_lemma)):
             forms = encode(self.tokens["form"].gather(unknown))
             codes = codes.copy()
             codes[unknown] = len(values) + forms.codes
             values = pl.concat([values, forms.values])
-            return recode(Coded(codes, values.clear()), self.lexicon.spell(values))
-        return recode(self._chosen, self.lexicon.spell(values))
+            return recode(Coded(codes, values.clear()), lexicon.spell(values))
+        return recode(chosen, lexicon.spell(values))
 
-    @cached_property
-    def words(self) -> Words:
-        """The words that tokens are counted for. Those that were not asked for share a null lemma."""
+    def _words(self, wanted: pl.Series | None) -> Words:
         lemmas = self.lemmas
-        kept = lemmas.values != "" if self._wanted is None else lemmas.values.is_in(self._wanted.implode())
+        kept = lemmas.values != "" if wanted is None else lemmas.values.is_in(wanted.implode())
         if not kept.all():
             lemmas = recode(lemmas, pl.select(pl.when(kept).then(lemmas.values)).to_series())
         pos = self.column("pos")
@@ -76,19 +78,7 @@ class View:
             codes, pl.DataFrame({"lemma": lemmas.values.gather(lemma_codes), "pos": pos.values.gather(pos_codes)})
         )
 
-    @cached_property
-    def named(self) -> Ints:
-        """The rows of the tokens that are counted under their own lemma."""
-        return np.flatnonzero(self.words.table["lemma"].is_not_null().to_numpy()[self.words.codes])
-
-    @cached_property
-    def is_parsed(self) -> Bools:
-        """Whether each token has a head and a relation. Some tools write a head for tokens that they did not parse."""
-        return (self.tokens["head"].is_not_null() & self.tokens["deprel"].is_not_null()).to_numpy()
-
-    @cached_property
-    def arcs(self) -> tuple[Ints, Ints]:
-        """The rows of the tokens whose head is a token of their sentence, and the rows of those heads."""
+    def _arcs(self) -> tuple[Ints, Ints]:
         head = self.tokens["head"].fill_null(0).to_numpy()
         sentence = self.tokens["sentence"].to_numpy()
         rows = np.flatnonzero((head > 0) & self.is_parsed)

@@ -24,13 +24,13 @@ _STANDARD_ORDER = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 def settings(options: Options) -> dict[str, Any]:
     """Return what reading takes from the options."""
     extra = sorted({options.lemma_attribute, *options.attributes}.difference(TOKENS))
-    return {"watched": watched_keys(options), "extra": extra}
+    return {"watched": watched_keys(options), "extra": extra, "all_comments": options.sentences}
 
 
 def read(path: Path, options: Options, targets: list[str] | None = None) -> Iterator[Batch]:
     """Yield the words of a file, or with `targets` skim it. Multiword ranges and empty nodes are not words."""
     reading = settings(options)
-    texts = Texts(reading["watched"])
+    texts = Texts(reading["watched"], keep_all=reading["all_comments"])
     if targets:
         pieces = Skimmer(targets, Lexicon.of(options)).skim(chunks(path, _last_sentence, PIECE_BYTES))
     else:
@@ -47,8 +47,10 @@ def read(path: Path, options: Options, targets: list[str] | None = None) -> Iter
         if chunk.sentences:
             text, started = texts.split(chunk.comments, chunk.sentences)
             tokens, sentences = chunk.tokens, pl.DataFrame([text, chunk.sentence_ids()])
-            if piece.skipped is not None:
-                tokens = tokens.filter(piece.skipped[tokens["sentence"].to_numpy()] == 0)
+            if piece.skipped is not None and piece.is_kept is not None:
+                sentence = np.flatnonzero(piece.is_kept).astype(np.uint32)[tokens["sentence"].to_numpy()]
+                tokens = tokens.with_columns(sentence=sentence).filter(piece.skipped[sentence] == 0)
+                sentences = sentences[np.cumsum(piece.is_kept) - 1]
                 sentences = sentences.with_columns(skipped=piece.skipped, weight=piece.weight)
             yield Batch(tokens, sentences, started)
 
@@ -118,7 +120,10 @@ class _Chunk:
         line, filled = pl.col("id"), pl.col("id").is_not_null() | pl.col("form").is_not_null()
         is_text = line.str.starts_with("# text =").fill_null(False) & pl.lit(self.sentences > 0)
         others = rows.lazy().with_row_index("line").filter(pl.col("number").is_null() & filled & ~is_text)
-        others = others.with_columns(line.str.strip_chars("\ufeff \r").fill_null(""))
+        with_tabs = pl.when(line.str.starts_with("#")).then(
+            pl.concat_str(_COLUMNS[:4], separator=" ", ignore_nulls=True)
+        )
+        others = others.with_columns(with_tabs.otherwise(line).str.strip_chars("\ufeff \r").fill_null(""))
         halves = line.str.strip_chars_start("# ").str.splitn("=", 2)
         blank = (line == "") & pl.col("form").str.strip_chars().fill_null("").eq("")
         comments = others.select(

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Bools, Ints, run_starts
+from sparv_gramprof.arrays import Bools, Ints, run_starts, slots
 from sparv_gramprof.lexicon import Lexicon
 from sparv_gramprof.parallel import ordered_map
+from sparv_gramprof.readers.comments import OF_SENTENCES
 
 SAMPLE = 32
 """One sentence in this many is read whatever it holds, and stands for the word classes of the others."""
@@ -20,6 +21,8 @@ PIECE_BYTES = 2 * 2**20
 _JOINED = 8 * 2**20
 _TAB, _NEWLINE = 9, 10
 _BITS = 20
+_IDLE = np.array([f"# {key} =".encode()[:8] for key in OF_SENTENCES], "S8").view("<u8")
+"""The first eight bytes of the comments that say nothing about a text."""
 _MASKS = np.array([256**length - 1 for length in range(9)], np.uint64)
 
 
@@ -27,14 +30,16 @@ class Skimmed(NamedTuple):
     """What is left of some CoNLL-U.
 
     Attributes:
-        data: The lines that matter. A sentence that is passed over keeps its first word, and so its place.
+        data: The lines that matter. A sentence that is passed over keeps its first word if its comments matter.
         skipped: Each sentence's length if it is passed over, or else 0. None if all lines are there.
         weight: How many sentences each one stands for in the sample, which may be none.
+        is_kept: Whether each sentence is in `data`. The first always is.
     """
 
     data: bytes
     skipped: Ints | None = None
     weight: Ints | None = None
+    is_kept: Bools | None = None
 
 
 class Skimmer:
@@ -47,7 +52,7 @@ class Skimmer:
         keys = np.array([spelling.encode()[:8] for spelling in (*spellings, "_", "")], "S8").view("<u8")
         self._column = 1 if lexicon.attribute == "form" else 2
         self._wanted = np.zeros(2**_BITS, bool)
-        self._wanted[_slot(keys)] = True
+        self._wanted[slots(keys, _BITS)] = True
 
     def skim(self, pieces: Iterable[bytes]) -> Iterator[Skimmed]:
         """Skim pieces of whole sentences, and join what is left into enough for a batch."""
@@ -70,7 +75,10 @@ class Skimmer:
         marks = np.flatnonzero(raw <= _NEWLINE)
         last_marks = np.flatnonzero(raw[marks] == _NEWLINE)
         starts = np.concatenate([[0], marks[last_marks[:-1]] + 1])
-        opening = _eight_bytes(data, starts)
+        windows = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # Eight bytes from each offset, as a number.
+        late = starts[np.searchsorted(starts, len(windows)) :]
+        opening = windows[np.minimum(starts, len(windows) - 1)]
+        opening[len(starts) - len(late) :] >>= (8 * (late - len(windows) + 1)).astype(np.uint64)
         first, second, third = opening.view(np.uint8).reshape(-1, 8).T[:3].copy()
         is_row, is_comment = _is_digit(first) & (np.diff(last_marks, prepend=-1) == 10), first == ord("#")
         is_blank = (first == _NEWLINE) | ((first == ord("\r")) & (second == _NEWLINE))
@@ -83,16 +91,14 @@ class Skimmer:
         words = np.flatnonzero(is_word)
         before = last_marks[words] - 10 + self._column
         start = marks[before] + 1
-        lemmas = _eight_bytes(data, start) & _MASKS[np.minimum(marks[before + 1] - start, 8)]
-        hits = words[self._wanted[_slot(lemmas)] | (lemmas & _MASKS[1] == ord("|"))]
+        lemmas = windows[start] & _MASKS[np.minimum(marks[before + 1] - start, 8)]
+        hits = words[self._wanted[slots(lemmas, _BITS)] | (lemmas & _MASKS[1] == ord("|"))]
         return _reduced(data, starts, opening, is_word, is_comment, opens, hits)
 
 
 def _joined(pieces: list[Skimmed]) -> Skimmed:
-    data, skipped, weight = zip(*pieces, strict=True)
-    if skipped[0] is None:
-        return Skimmed(b"".join(data))
-    return Skimmed(b"".join(data), np.concatenate(skipped), np.concatenate(weight))
+    data, *by_sentence = zip(*pieces, strict=True)
+    return Skimmed(b"".join(data), *(None if each[0] is None else np.concatenate(each) for each in by_sentence))
 
 
 def _reduced(
@@ -105,25 +111,18 @@ def _reduced(
     weight = np.where(np.arange(size + 1) % SAMPLE == 0, np.minimum(size - np.arange(size + 1), SAMPLE), 0)
     read = weight > 0
     read[sentence[hits]] = True
-    is_read = read[sentence]
-    is_text, is_name = (opening == np.frombuffer(start, "<u8")[0] for start in (b"# text =", b"# sent_i"))
-    kept = (is_read & is_word) | opens | (is_comment & ~is_text & (is_read | ~is_name))
+    comments = np.flatnonzero(is_comment)
+    is_idle = np.isin(opening[comments], _IDLE)
+    is_kept = read.copy()
+    is_kept[sentence[comments[~is_idle]]] = True
+    kept = read[sentence]
+    kept[np.flatnonzero(opens)] = is_kept[:-1]
+    kept[comments[~is_idle]] = True
     edges = np.append(starts[run_starts(kept)], len(data))[int(not kept[0]) :].tolist()
     lengths = np.bincount(sentence[is_word], minlength=size)
     pieces = (data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=False))
-    return Skimmed(b"".join(pieces), np.where(read[:-1], 0, lengths), weight[:-1])
+    return Skimmed(b"".join(pieces), np.where(read[:-1], 0, lengths), weight[:-1], is_kept[:-1])
 
 
 def _is_digit(characters: Ints) -> Bools:
     return (characters >= ord("0")) & (characters <= ord("9"))
-
-
-def _eight_bytes(data: bytes, offsets: Ints) -> Ints:
-    """Return the bytes from each offset on as one number, with zeros past the end."""
-    windows = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
-    inside = np.minimum(offsets, len(windows) - 1)
-    return windows[inside] >> (8 * (offsets - inside)).astype(np.uint64)
-
-
-def _slot(keys: Ints) -> Ints:
-    return (keys * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _BITS)).view(np.int64)

@@ -42,5 +42,6 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
             raise InputError(f"{path} is a link to a file that does not exist.", hint="Repair or remove the link.")
         version = digest([kind, settings, fingerprint(path)])
         read = partial(reader.read, path, options)
-        sources[stem] = Source(name, stem, version, path.stat().st_size, read, read if kind == "conllu" else None)
+        skim = read if kind == "conllu" else None
+        sources[stem] = Source(name, stem, version, path.stat().st_size, read, skim, kind != "profiles_json")
     return list(sources.values())

@@ -26,6 +26,7 @@ from sparv_gramprof.tokens import Batch
 __all__ = ["read", "settings"]
 
 _RUN = "sparv-gramprof-plain-tokens"
+_SAMPLE_LINES = 50
 _ENTITY = re.compile(rb"&(?!(?:lt|gt|amp|quot|apos);)([\w.-]{1,100});")
 _REPAIR = "If the file is a download, fetch it again. In text and values, write & as &amp; and < as &lt;."
 
@@ -80,16 +81,22 @@ class _Reader:
 
     def _find_plain(self, lines: pl.Series) -> pl.Series:
         """Say which lines are plain tokens, and learn the names of their attributes."""
+        self._learn_plain(lines.head(_SAMPLE_LINES))  # This spares most files a second pass.
         is_plain = plain_tokens.is_plain(lines, self._elements, self._plain_names)
-        new = lines.filter(~is_plain)
-        new = new.filter(plain_tokens.is_plain(new, self._elements))
-        if not len(new):
-            return is_plain
+        others = (~is_plain).arg_true()
+        if self._learn_plain(lines.gather(others)):
+            is_plain.scatter(others, plain_tokens.is_plain(lines.gather(others), self._elements, self._plain_names))
+        return is_plain
+
+    def _learn_plain(self, lines: pl.Series) -> bool:
+        """Learn the attributes of the plain tokens among some lines, and say whether there were any such."""
+        new = plain = lines.filter(plain_tokens.is_plain(lines, self._elements))
         while len(new):
-            self._plain_names.update(plain_tokens.names_in(new[0]))
+            self._plain_names.update(*map(plain_tokens.names_in, new.head(_SAMPLE_LINES)))
             self._learn(self._plain_names)
-            new = new.filter(~plain_tokens.is_plain(new, self._elements, self._plain_names))
-        return plain_tokens.is_plain(lines, self._elements, self._plain_names)
+            new = new.slice(_SAMPLE_LINES)
+            new = new.filter(~plain_tokens.is_plain(new, self._elements, self._plain_names)) if len(new) else new
+        return len(plain) > 0
 
     def _learn(self, names: Iterable[str]) -> None:
         self._names.update(names)
@@ -168,7 +175,8 @@ class _Reader:
             schema = dict.fromkeys(needed, pl.String) | {LINE: pl.Int64}
             table = pl.concat([table, pl.DataFrame(parsed, schema)], how="diagonal")
         order, self._order, self._parsed = np.array(self._order).T, [], []
-        return table[spans(*order)]
+        rows = spans(*order)
+        return table if np.array_equal(rows, np.arange(len(table))) else table[rows]
 
 
 def _with_runs(lines: pl.Series, is_plain: pl.Series) -> bytes:

@@ -23,12 +23,19 @@ def derive_labels(labels: pl.DataFrame, options: Options) -> pl.DataFrame:
     others = _other_labels(labels.filter(~pl.col("category").is_in([FEATS, WORD])), options)
     others = pl.concat([others, pl.DataFrame(crossings(features, options), schema, orient="row")])
     derived = pl.concat([pl.DataFrame(rows, schema, orient="row"), others.filter(_is_scored(options))])
-    known = {*others["category"].unique(), *(name for bundle in features.values() for name in bundle)}
     for name in options.categories:
-        if name not in known and name not in derived["category"]:
+        if name not in derived["category"] and name not in (known := category_names(labels, options)):
             raise ConfigError(f"sparv_gramprof.categories: the corpus has no '{name}'.", hint=suggest(name, known))
     crossed = [CROSSED] if options.crossed and options.combine not in (MORPHOLOGY, SYNTAX) else []
     return derived.filter(pl.col("family").is_in([*options.scored_families, *crossed]))
+
+
+def category_names(labels: pl.DataFrame, options: Options) -> set[str]:
+    """Return the categories that counted labels give, whether they are scored or not."""
+    features = dict(enumerate(dict(_split(bundle)) for bundle in labels.filter(category=FEATS)["value"]))
+    others = (_named(name, options)[1] for name in labels["category"].unique() if name not in (FEATS, WORD))
+    crossed = (category for _, _, category, _ in crossings(features, options))
+    return {*others, *crossed, *(name for bundle in features.values() for name in bundle)}
 
 
 def _other_labels(labels: pl.DataFrame, options: Options) -> pl.DataFrame:

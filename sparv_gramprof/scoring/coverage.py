@@ -5,12 +5,13 @@ import polars as pl
 
 from sparv_gramprof.arrays import ratio
 from sparv_gramprof.counts import TEXT_SIZES
+from sparv_gramprof.options import Options
 from sparv_gramprof.scoring.matrices import grouping
 from sparv_gramprof.scoring.placing import NOT_SELECTED, OUTSIDE
 from sparv_gramprof.scoring.table import Table
 from sparv_gramprof.scoring.vectors import Vectors
 
-_JUMP_FACTOR, _JUMP_FLOOR, _JUMP_POINTS = 2, 0.01, 0.25
+_JUMP_FACTOR, _JUMP_FLOOR, _JUMP_POINTS, _JUMP_ERRORS = 2, 0.01, 0.25, 3
 
 
 def period_sizes(table: Table) -> pl.DataFrame:
@@ -30,7 +31,8 @@ def period_sizes(table: Table) -> pl.DataFrame:
 def category_presence(vectors: Vectors) -> pl.DataFrame:
     """Return each category's observations per token in each period, and where that jumps from the period before.
 
-    A jump is a doubling or halving that involves at least 1% of all tokens, or a move by 25 points.
+    A jump is a doubling or halving that involves at least 1% of all tokens, or a move by 25 points. A period
+    of a few sentences makes none, since chance alone would.
     """
     table = vectors.table
     tokens = table.tokens[len(table.words) :].sum(axis=0)
@@ -42,6 +44,8 @@ def category_presence(vectors: Vectors) -> pl.DataFrame:
     earlier = np.column_stack([shares[:, :1], shares[:, :-1]])
     low, high = np.minimum(shares, earlier), np.maximum(shares, earlier)
     jump = ((high >= _JUMP_FACTOR * low) & (high >= _JUMP_FLOOR)) | (high - low >= _JUMP_POINTS)
+    sizes = tokens[filled]
+    jump &= high - low >= _JUMP_ERRORS * np.sqrt(high / np.minimum(sizes, np.append(sizes[:1], sizes[:-1])))
     return pl.DataFrame(
         {
             "period": pl.Series(table.periods).gather(np.tile(filled, len(names))),
@@ -61,11 +65,12 @@ def left_out(table: Table) -> pl.DataFrame:
     return pl.concat([texts.drop_nulls("reason"), empty], how="diagonal")
 
 
-def coverage_notes(sizes: pl.DataFrame, presence: pl.DataFrame, omitted: pl.DataFrame) -> list[str]:
+def coverage_notes(sizes: pl.DataFrame, presence: pl.DataFrame, omitted: pl.DataFrame, options: Options) -> list[str]:
     """Say what the user did not ask to leave out, and which annotation is missing or uneven."""
     notes = []
     for (reason,), texts in omitted.group_by("reason", maintain_order=True):
-        if reason not in (OUTSIDE, NOT_SELECTED):
+        is_meant = reason == NOT_SELECTED or (reason == OUTSIDE and len(texts) <= 4 * sizes["texts"].sum())
+        if not is_meant:
             names = texts["text"].fill_null(texts["file"])
             notes.append(
                 f"Left out ({reason}): {len(texts):,} text{'s' * (len(texts) > 1)} with {texts['tokens'].sum():,} "
@@ -81,7 +86,8 @@ def coverage_notes(sizes: pl.DataFrame, presence: pl.DataFrame, omitted: pl.Data
             else "The corpus has neither morphological features nor a dependency parse, so there is little to profile."
         )
     if not sizes["with_lemma"].sum():
-        notes.append("The corpus has no lemmas, so word forms stand in for them.")
+        lacks = "lemmas" if options.lemma_attribute == "lemma" else f"values for '{options.lemma_attribute}'"
+        notes.append(f"The corpus has no {lacks}, so word forms stand in for them.")
     if len(jumps := presence.filter("jump").unique("category", keep="first", maintain_order=True)):
         where = ", ".join(
             f"{category} at {period}" for period, category in jumps.select("period", "category").head(8).rows()

@@ -7,12 +7,13 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints, spans
-from sparv_gramprof.counts import FEATS, Entries, Part, read_entries
+from sparv_gramprof.arrays import Ints, hashed, spans
+from sparv_gramprof.counts import FEATS, Counts
 from sparv_gramprof.options import Options
 from sparv_gramprof.parallel import ordered_map
+from sparv_gramprof.parts import Entries, Part
 from sparv_gramprof.scoring.categories import derive_labels
-from sparv_gramprof.scoring.numbering import Members, hashed
+from sparv_gramprof.scoring.numbering import Members
 from sparv_gramprof.scoring.table import Table
 
 _CONTEXT = 30
@@ -41,11 +42,12 @@ def draw_examples(table: Table, wanted: pl.DataFrame, options: Options) -> pl.Da
     cells = cells.with_columns(key=hashed(table.labels, "category", "value")[cells["label"].to_numpy()]).drop("label")
     random = np.random.default_rng(options.seed)
     groups = list(replace(table.counts, parts=[part for part in table.counts.parts if part.quotes]).groups())
-    members, picked = Members(table.vocabulary.members), [pl.DataFrame(schema=_PICK)]
+    members = Members(table.vocabulary.members.filter(pl.col("word").is_in(wanted["word"].cast(pl.UInt32).implode())))
+    picked = [pl.DataFrame(schema=_PICK)]
     still = np.full(len(wanted), options.examples)
     # Groups are visited in random order, and only for what is still wanted.
     order = (groups[index] for index in random.permutation(len(groups)))
-    for parts, entries, named in ordered_map(partial(_read, members), order):
+    for parts, entries, named in ordered_map(partial(_read, table.counts, members), order):
         if not len(cells := cells.filter(still[cells["want"].to_numpy()] > 0)):
             break
         found = _candidates(table, entries, named.join(cells, on=["word", "key"]), wanted, random)
@@ -69,14 +71,11 @@ _QUOTE = {"sentence_id": pl.String, "position": pl.Int64, "left": pl.String, "fo
 _PICK = {"want": pl.UInt32, "text": pl.Int64, "block": pl.Int64, **_QUOTE}
 
 
-def _read(members: Members, parts: list[Part]) -> tuple[list[Part], Entries, pl.DataFrame]:
-    entries = read_entries(parts)
-    cell, word = members.of(entries.cells)
-    return (
-        parts,
-        entries,
-        pl.DataFrame({"cell": cell, "word": word, "key": hashed(entries.cells, "category", "value")[cell]}),
-    )
+def _read(counts: Counts, members: Members, parts: list[Part]) -> tuple[list[Part], Entries, pl.DataFrame]:
+    entries = counts.read(parts)
+    cell, word = members.of(entries)
+    key = hashed(entries.labels, "category", "value")[entries.label[cell]]
+    return parts, entries, pl.DataFrame({"cell": cell, "word": word, "key": key})
 
 
 def _candidates(

@@ -16,7 +16,11 @@ def summing(groups: Ints, members: Ints, shape: tuple[int, int], dtype: Any = np
 def grouping(group: Ints, size: int, dtype: Any = np.int32) -> csr_array:
     """Return `summing` for members that each have one group, or none (-1)."""
     members = np.flatnonzero(group >= 0)
-    return summing(group[members], members, (size, len(group)), dtype)
+    groups = group[members]
+    if (groups[1:] >= groups[:-1]).all():
+        offsets = np.searchsorted(groups, np.arange(size + 1)).astype(np.int32)
+        return csr_array((np.ones(len(members), dtype), members.astype(np.int32), offsets), shape=(size, len(group)))
+    return summing(groups, members, (size, len(group)), dtype)
 
 
 def relabelled(data: Ints, columns: Ints, offsets: Ints, width: int) -> csr_array:

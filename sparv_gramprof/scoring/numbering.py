@@ -3,7 +3,8 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Bools, Ints, run_starts, spans
+from sparv_gramprof.arrays import Bools, Ints, hashed, run_starts, spans
+from sparv_gramprof.parts import Entries
 
 
 class Members:
@@ -16,15 +17,15 @@ class Members:
         self._key = key[order][self._first]
         self._first = np.append(self._first, len(key))
 
-    def of(self, cells: pl.DataFrame) -> tuple[Ints, Ints]:
-        """Return pairs of a row of `cells` and a word. A cell may belong to no word, or to several targets."""
-        key = hashed(cells, "lemma", "pos")
-        starts = run_starts(key)
-        place, known = _find(self._key, key[starts])
-        lengths = np.diff(starts, append=len(key))
-        first = np.repeat(self._first[place], lengths)
-        matches = np.repeat(self._first[place + known] - self._first[place], lengths)
-        return np.repeat(np.arange(len(key)), matches), self._word[spans(first, matches)]
+    def of(self, entries: Entries) -> tuple[Ints, Ints]:
+        """Return pairs of a cell and a word. A cell may belong to no word, or to several targets."""
+        place, known = _find(self._key, hashed(entries.words, "lemma", "pos"))
+        first, matches = self._first[place], self._first[place + known] - self._first[place]
+        cells = np.flatnonzero(known[entries.word])
+        row = entries.word[cells]
+        if matches.max(initial=0) <= 1:
+            return cells, self._word[first[row]]
+        return np.repeat(cells, matches[row]), self._word[spans(first[row], matches[row])]
 
 
 def _find(keys: Ints, wanted: Ints) -> tuple[Ints, Bools]:
@@ -33,11 +34,6 @@ def _find(keys: Ints, wanted: Ints) -> tuple[Ints, Bools]:
     place = np.empty(len(wanted), np.int64)
     place[order] = np.searchsorted(keys, wanted[order])
     return place, keys.take(place, mode="clip") == wanted if len(keys) else place < 0
-
-
-def hashed(frame: pl.DataFrame, first: str, second: str) -> Ints:
-    """Return 64 bits for each pair of strings. Ten million pairs collide with a chance of 3 in a million."""
-    return (frame[first].hash(1) * 0x9E3779B97F4A7C15 + frame[second].hash(2)).to_numpy()
 
 
 class Numbering:

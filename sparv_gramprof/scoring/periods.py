@@ -1,6 +1,7 @@
 """Every form of `periods`: ranges, steps, the automatic choice, and the values of an attribute."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -13,13 +14,14 @@ from sparv_gramprof.scoring.dates import MONTH, YEAR, Span, parse_date, years
 MAX_PERIODS = 2000
 _STEPS = {"month": MONTH, "year": YEAR, "decade": 10 * YEAR, "century": 100 * YEAR}
 _ROUND_STEPS = [MONTH, *(YEAR * n for n in (1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000))]
+_TEXTS_PER_PERIOD, _MOST_AUTOMATIC = 8, 12
 _FORMS = 'Write a step (month, year, decade, century, "25 years") or ranges, such as ["1800-1899", "1900-1940"].'
 
 
 def dated_periods(setting: Any, days: Ints) -> dict[str, Span]:
     """Return the periods in order, by label, for texts dated to these days."""
     if setting is None:
-        return _steps(_automatic_step(days), days)
+        return _automatic(days)
     if isinstance(setting, str) and (step := _step(setting)):
         return _steps(step, days)
     if isinstance(setting, str):
@@ -94,7 +96,11 @@ def _step(setting: str) -> int | None:
 def _steps(step: int, days: Ints) -> dict[str, Span]:
     first, last = int(days.min()) // step, int(days.max()) // step
     check_number(last - first + 1)
-    spans = [Span(index * step, (index + 1) * step - 1) for index in range(first, last + 1)]
+    return _labelled_steps(step, range(first, last + 1))
+
+
+def _labelled_steps(step: int, indices: Iterable[int]) -> dict[str, Span]:
+    spans = [Span(index * step, (index + 1) * step - 1) for index in indices]
     return {_label(span): span for span in spans}
 
 
@@ -106,12 +112,27 @@ def _label(span: Span) -> str:
     return "..".join(months)
 
 
-def _automatic_step(days: Ints) -> int:
-    """Return the shortest round step that gives about eight texts per period, in 2 to 12 periods."""
-    most = min(max(len(days) // 8, 2), 12)
+def _automatic(days: Ints) -> dict[str, Span]:
+    """Return the periods of the shortest round step that gives about eight texts to each, in 2 to 12 periods.
+
+    Where no such step has enough texts on both sides of some boundary for a test, the texts are split in two.
+    """
+    most = min(max(len(days) // _TEXTS_PER_PERIOD, 2), _MOST_AUTOMATIC)
     steps = _ROUND_STEPS if len(np.unique(days // YEAR)) <= 2 and len(np.unique(days % YEAR)) > 1 else _ROUND_STEPS[1:]
-    used = {step: np.unique(days // step) for step in steps}
-    usable = [step for step in steps if len(used[step]) >= 2]
-    fitting = [step for step in usable if len(used[step]) <= most]
-    compact = [step for step in fitting if used[step][-1] - used[step][0] < 2 * most]
-    return next(iter(compact or fitting[::-1] or usable[::-1] or [YEAR]))
+    evenest, cut = _evenest_cut(days // steps[0])
+    enough = min(max(len(days) // 3, 1), _TEXTS_PER_PERIOD, evenest)
+    for step in steps:
+        filled = np.unique(days // step).tolist()
+        if len(filled) <= most and _evenest_cut(days // step)[0] >= enough:
+            has_room = filled[-1] - filled[0] < min(2 * len(filled), _MOST_AUTOMATIC)
+            return _labelled_steps(step, range(filled[0], filled[-1] + 1) if has_room else filled)
+    first, middle, end = (int(index) * steps[0] for index in (days.min() // steps[0], cut, days.max() // steps[0] + 1))
+    return {_label(span): span for span in (Span(first, middle - 1), Span(middle, end - 1))}
+
+
+def _evenest_cut(periods: Ints) -> tuple[int, int]:
+    """Return the most texts that a boundary between periods can leave on its smaller side, and the period after it."""
+    filled, sizes = np.unique(periods, return_counts=True)
+    before = np.cumsum(sizes) - sizes
+    smaller = np.minimum(before, len(periods) - before)
+    return int(smaller.max()), int(filled[smaller.argmax()])

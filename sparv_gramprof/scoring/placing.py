@@ -1,6 +1,8 @@
 """Placing each text in a period, or leaving it out for a stated reason."""
 
 from dataclasses import dataclass
+from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -72,15 +74,18 @@ def _has_digits(column: pl.Series | None) -> bool:
     return column is not None and column.str.contains("[1-9]").any()
 
 
+def wanted_values(setting: Any) -> list[str]:
+    """Return the values that `where` gives for an attribute."""
+    return [normalize("NFC", str(value)) for value in (setting if isinstance(setting, list) else [setting])]
+
+
 def _selected(attributes: Attributes, options: Options) -> Bools:
     selected = np.ones(len(attributes), bool)
     for name, wanted in (options.where or {}).items():
         values = attributes.get(str(name), "where")
-        listed = pl.Series(
-            [str(value) for value in (wanted if isinstance(wanted, list) else [wanted])], dtype=pl.String
-        )
+        listed = pl.Series(wanted_values(wanted), dtype=pl.String)
         # A set such as |fiction|drama| matches each of its members.
-        members = values.str.split("|").list.eval(pl.element().is_in(listed.str.normalize("NFC").implode())).list.any()
+        members = values.str.split("|").list.eval(pl.element().is_in(listed.implode())).list.any()
         selected &= (members | values.is_in(listed.implode())).fill_null(False).to_numpy()
         if not selected.any():
             raise ConfigError(

@@ -16,6 +16,7 @@ from sparv_gramprof.scoring.comparison import Comparison, comparisons, filled_pe
 from sparv_gramprof.scoring.details import detail_tables, word_pictures
 from sparv_gramprof.scoring.findings import find
 from sparv_gramprof.scoring.measuring import Measured, measure
+from sparv_gramprof.scoring.mentions import idle_settings
 from sparv_gramprof.scoring.results import result_tables
 from sparv_gramprof.scoring.table import Table, tabulate
 from sparv_gramprof.scoring.vectors import Vectors, make_vectors
@@ -52,7 +53,8 @@ class Scorer:
             whole = Comparison(table, filled_periods(table))
             overall = self._measured(vectors, whole, options, int(len(compared[0].periods) == len(whole.periods)))
             tables |= detail_tables(vectors, tables["scores"], compared, whole, overall, options)
-        notes = [*coverage.coverage_notes(sizes, presence, omitted), *table.vocabulary.notes]
+        notes = [*idle_settings(table, options), *coverage.coverage_notes(sizes, presence, omitted, options)]
+        notes += table.vocabulary.notes
         notes += table.design.notes if options.labels == "test" else []
         notes += [note for found in findings for note in found.notes][:3]
         if len(compared[0].periods) < len(filled_periods(table)) and options.compare == "all":

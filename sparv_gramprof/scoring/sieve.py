@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Bools, Ints
-from sparv_gramprof.counts import FEATS, FILLER, FUNCTION, Counts, Entries
+from sparv_gramprof.arrays import Bools, Ints, slots
+from sparv_gramprof.counts import FEATS, FILLER, FUNCTION, Counts
+from sparv_gramprof.parts import Entries
 from sparv_gramprof.scoring.numbering import Members
 from sparv_gramprof.scoring.pooling import OTHER, fewest_fillers
 
@@ -24,10 +25,10 @@ class Sieve:
         """Read the counts of the texts that are placed. Words with fewer than `min_count` tokens keep no fillers."""
         self._counters, tokens = np.zeros(2**_BITS, np.uint32), np.zeros(words, np.int64)
         for entries in counts.scan():
-            cell, word = members.of(entries.cells)
+            cell, word = members.of(entries)
             total = np.add.reduceat(entries.count * is_placed[entries.text], entries.offsets[:-1])[cell]
-            is_bundle = (entries.cells["category"] == FEATS).to_numpy()[cell]
-            is_filler = (in_family(entries, FILLER) | in_family(entries, FUNCTION))[cell]
+            is_bundle = entries.in_category(FEATS)[cell]
+            is_filler = (entries.in_family(FILLER) | entries.in_family(FUNCTION))[cell]
             np.add.at(tokens, word[is_bundle], total[is_bundle].astype(np.int64))
             counter = _counter(entries, cell[is_filler], word[is_filler])
             np.add.at(self._counters, counter, total[is_filler].astype(np.uint32))
@@ -35,20 +36,15 @@ class Sieve:
 
     def sift(self, entries: Entries, cell: Ints, word: Ints) -> tuple[Entries, Ints, Ints]:
         """Rename the rare fillers to `OTHER`, and drop the pairs of a cell and a word that are not wanted."""
-        is_rare = in_family(entries, FILLER)
+        is_rare = entries.in_family(FILLER)
         kept = ~is_rare[cell] | self._is_wanted[word]
         cell, word = cell[kept], word[kept]
         filler, owner = cell[is_rare[cell]], word[is_rare[cell]]
         is_rare[filler[self._counters[_counter(entries, filler, owner)] >= self._fewest[owner]]] = False
-        value = pl.when(pl.Series(is_rare)).then(pl.lit(OTHER)).otherwise("value")
-        return replace(entries, cells=entries.cells.with_columns(value=value)), cell, word
-
-
-def in_family(entries: Entries, family: str) -> Bools:
-    """Tell which cells have a category of the form `family:part`."""
-    return entries.cells["category"].str.starts_with(f"{family}:").to_numpy(writable=True)
+        labels = pl.concat([entries.labels, entries.labels.with_columns(value=pl.lit(OTHER))])
+        return replace(entries, labels=labels, label=entries.label + is_rare * len(entries.labels)), cell, word
 
 
 def _counter(entries: Entries, cell: Ints, word: Ints) -> Ints:
-    filler = entries.cells["value"].gather(cell).str.to_lowercase().hash().to_numpy()
-    return ((filler + word.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _BITS)).astype(np.int64)
+    filler = entries.labels["value"].str.to_lowercase().hash().to_numpy()[entries.label[cell]]
+    return slots(filler + word.astype(np.uint64), _BITS)

@@ -20,14 +20,12 @@ class Spread:
         self._period = period
         self._last: csr_array | None = None
 
-    def add(self, by_text: csr_array) -> None:
-        """Take the tokens of each word in each text of the next piece, in the order of the texts."""
-        if not by_text.nnz:
-            return
+    def add(self, by_text: csr_array, last: int) -> None:
+        """Take the tokens of each word in each text of the next piece, and that piece's last text."""
         if self._last is not None:
             by_text = by_text + self._last
         cells = by_text.tocoo()
-        unfinished = cells.col == cells.col.max()
+        unfinished = cells.col == last
         self._record(cells.row[~unfinished], cells.col[~unfinished], cells.data[~unfinished])
         self._last = csr_array((cells.data[unfinished], (cells.row[unfinished], cells.col[unfinished])), by_text.shape)
 

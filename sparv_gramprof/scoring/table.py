@@ -1,21 +1,22 @@
 """Gathering the counts per text into one sparse table of cells by units."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from sparv_gramprof.arrays import Ints, encode, factorise
-from sparv_gramprof.counts import BLOCKS, FEATS, FILLER, WORD, Counts, Entries, Part, read_entries
+from sparv_gramprof.arrays import Ints, encode, factorise, hashed
+from sparv_gramprof.counts import BLOCKS, FEATS, FILLER, WORD, Counts
 from sparv_gramprof.options import Options
 from sparv_gramprof.parallel import ordered_map
+from sparv_gramprof.parts import Entries, Part
 from sparv_gramprof.scoring.design import Design, make_design
 from sparv_gramprof.scoring.matrices import Accumulator, grouping, moved, relabelled, summing
-from sparv_gramprof.scoring.numbering import Labels, Members, Numbering, hashed
-from sparv_gramprof.scoring.sieve import Sieve, in_family
+from sparv_gramprof.scoring.numbering import Labels, Members, Numbering
+from sparv_gramprof.scoring.sieve import Sieve
 from sparv_gramprof.scoring.spread import Spread
 from sparv_gramprof.scoring.vocabulary import Vocabulary, make_vocabulary
 
@@ -89,8 +90,12 @@ def tabulate(counts: Counts, options: Options) -> Table:
     members = Members(vocabulary.members)
     fewest = options.min_count if options.targets is None else 1
     sieve = Sieve(counts, members, words, period >= 0, fewest) if FILLER in counts.settings["families"] else None
-    for piece in ordered_map(partial(_piece, design, vocabulary, members, sieve), counts.groups()):
-        spread.add(piece.by_text)
+
+    def summed(parts: list[Part]) -> _Piece:
+        return _piece(counts.read(parts), design, vocabulary, members, sieve)
+
+    for piece in ordered_map(summed, counts.groups()):
+        spread.add(piece.by_text, piece.last_text)
         row = rows.number((piece.word << 32 | labels.number(piece.labels)[piece.label]).astype(np.uint64))
         total.add(moved(piece.by_unit, row, len(rows)))
     spread.finish()
@@ -109,26 +114,27 @@ class _Piece(NamedTuple):
     labels: pl.DataFrame
     by_unit: csr_array
     by_text: csr_array
+    last_text: int
 
 
-def _piece(design: Design, vocabulary: Vocabulary, members: Members, sieve: Sieve | None, parts: list[Part]) -> _Piece:
-    entries, words, period = read_entries(parts), len(vocabulary.words), design.placing.period
-    cell, word = members.of(entries.cells)
+def _piece(entries: Entries, design: Design, vocabulary: Vocabulary, members: Members, sieve: Sieve | None) -> _Piece:
+    words, period = len(vocabulary.words), design.placing.period
+    cell, word = members.of(entries)
     if sieve:
         entries, cell, word = sieve.sift(entries, cell, word)
-    is_form, is_bundle = ((entries.cells["category"] == name).to_numpy() for name in (WORD, FEATS))
+    is_form, is_bundle = entries.in_category(WORD), entries.in_category(FEATS)[cell]
     text = np.where(period < 0, -1, np.arange(len(period), dtype=np.int32))[entries.text]
     by_text = relabelled(entries.count, text, entries.offsets, len(period))
-    by_text = summing(word[is_bundle[cell]], cell[is_bundle[cell]], (words, len(is_form))) @ by_text
-    scored = np.flatnonzero(~is_form & ~in_family(entries, FILLER) if sieve else ~is_form)
-    word = np.concatenate([word, words + class_numbers(entries.cells["pos"], vocabulary.classes)[scored]])
-    cell = np.concatenate([cell, scored])
-    label, labelled = factorise(hashed(entries.cells, "category", "value"))
-    row, first = factorise((word << 32 | label[cell]).view(np.uint64))
+    by_text = summing(word[is_bundle], cell[is_bundle], (words, len(is_form))) @ by_text
+    scored = np.flatnonzero(~is_form & ~entries.in_family(FILLER) if sieve else ~is_form)
+    word_class = words + class_numbers(entries.words["pos"], vocabulary.classes)
+    word, cell = np.concatenate([word, word_class[entries.word[scored]]]), np.concatenate([cell, scored])
+    label, labelled = factorise(hashed(entries.labels, "category", "value"))
+    label = label[entries.label[cell]]
+    row, first = factorise((word << 32 | label).view(np.uint64))
     by_unit = summing(row, cell, (len(first), len(is_form))) @ _by_unit(entries, design)
-    return _Piece(
-        word[first], label[cell[first]], entries.cells.select("category", "value")[labelled], by_unit, by_text
-    )
+    used, label = np.unique(label[first], return_inverse=True)
+    return _Piece(word[first], label, entries.labels[labelled[used]], by_unit, by_text, entries.last_text)
 
 
 def _by_unit(entries: Entries, design: Design) -> csr_array:

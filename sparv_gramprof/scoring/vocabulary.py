@@ -36,8 +36,12 @@ def make_vocabulary(counts: Counts, options: Options, periods: int) -> Vocabular
     classes = counted["pos"].unique().sort()
     lexicon = Lexicon(**counts.settings["lexicon"])
     counted = counted.drop_nulls("lemma").filter(~pl.col("pos").is_in(options.exclude_pos).fill_null(False))
+    absent: list[str] = []
     if options.exclude is not None:
-        excluded = _matches(counted, lexicon.candidates(read_targets(options.exclude, "sparv_gramprof.exclude")))
+        unwanted = read_targets(options.exclude, "sparv_gramprof.exclude")
+        excluded = _matches(counted, lexicon.candidates(unwanted))
+        if options.targets is None:
+            absent = _absent("Excluded words", unwanted, excluded["target"])
         counted = counted.join(excluded, on=["lemma", "pos"], how="anti", nulls_equal=True, maintain_order="left")
     if options.targets is None:
         words, members, notes = _all_words(counted, options, periods)
@@ -50,7 +54,7 @@ def make_vocabulary(counts: Counts, options: Options, periods: int) -> Vocabular
     words = words.with_row_index("word").join(
         commonest.select("word", word_class="pos"), on="word", how="left", maintain_order="left"
     )
-    return Vocabulary(words.drop("word"), members.select("lemma", "pos", "word"), classes, notes)
+    return Vocabulary(words.drop("word"), members.select("lemma", "pos", "word"), classes, notes + absent)
 
 
 Chosen = tuple[pl.DataFrame, pl.DataFrame, list[str]]
@@ -85,9 +89,15 @@ def _target_words(counted: pl.DataFrame, targets: list[Target], lexicon: Lexicon
             hint="Count again with these targets, or with none.",
         )
     members = _matches(counted, lexicon.candidates(targets)).rename({"target": "word"})
-    missing = words.filter(~pl.int_range(pl.len()).is_in(members["word"].cast(pl.Int64).implode()))["target"]
-    shown = ", ".join(missing.head(10)) + (", …" if len(missing) > 10 else "")
-    return words, members, [f"Targets that are not in the corpus ({len(missing):,}): {shown}"] if len(missing) else []
+    return words, members, _absent("Targets", targets, members["word"])
+
+
+def _absent(kind: str, words: list[Target], found: pl.Series) -> list[str]:
+    """Return a note on the words whose numbers are not among those found, if there are any."""
+    numbers = set(found)
+    missing = [word.spelling for number, word in enumerate(words) if number not in numbers]
+    shown = ", ".join(missing[:10]) + (", …" if len(missing) > 10 else "")
+    return [f"{kind} that are not in the corpus ({len(missing):,}): {shown}"] if missing else []
 
 
 def _matches(counted: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:

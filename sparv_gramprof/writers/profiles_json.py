@@ -33,5 +33,5 @@ def write_profiles_json(words: pl.DataFrame, counts: pl.DataFrame, periods: list
             profiles: dict[str, dict[str, int]] = {key: {} for key in keys}
             for key, value, count in parts.get((category, period), counts.clear())["word", "value", "count"].rows():
                 profiles[key][value] = count
-            text = json.dumps(profiles, ensure_ascii=False, indent=1)
+            text = json.dumps(profiles, ensure_ascii=False)
             (folder / f"{name}_{kind}.json").write_text(f"{text}\n", encoding="utf-8")

@@ -1,0 +1,103 @@
+"""Joining the batches of a bundle's sources into batches that are worth their fixed cost."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.arrays import Ints
+from sparv_gramprof.counts import TEXT_SIZES
+from sparv_gramprof.tokens import Batch, Source, Tally
+
+FEWEST_TOKENS = 200_000
+
+
+class Member(NamedTuple):
+    """What a joined batch has from one batch of a source, which is given by its place in the bundle."""
+
+    source: int
+    tokens: int
+    sentences: int
+
+
+class Joined(NamedTuple):
+    """Tokens and sentences as in a `Batch`, with the texts numbered through the bundle.
+
+    Attributes:
+        position: Each sentence's position in its text, which may have started in an earlier batch.
+        members: The batches that were joined.
+    """
+
+    tokens: pl.DataFrame
+    sentences: pl.DataFrame
+    position: Ints
+    members: list[Member]
+
+
+class Joiner:
+    """Reads a bundle, and collects its texts."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._sources = sources
+        self._texts: list[pl.DataFrame] = []
+        self.first_texts = [0]
+        """The number of each source's first text, and then the number of texts."""
+        self._last_text, self._seen = -1, 0
+
+    def batches(self) -> Iterator[Joined | Tally]:
+        """Yield the joined batches. A tally is its bundle's only batch."""
+        held: list[tuple[int, Batch]] = []
+        tokens = 0
+        for number, source in enumerate(self._sources):
+            self.first_texts.append(self.first_texts[-1])
+            for batch in source.read():
+                if len(batch.texts):
+                    self._texts.append(batch.texts)
+                    self.first_texts[-1] += len(batch.texts)
+                if isinstance(batch, Tally):
+                    yield batch
+                elif len(batch.sentences):
+                    if held and _columns(batch) != _columns(held[0][1]):
+                        yield self._join(held)
+                        held, tokens = [], 0
+                    held.append((number, batch))
+                    if (tokens := tokens + len(batch.tokens)) >= FEWEST_TOKENS:
+                        yield self._join(held)
+                        held, tokens = [], 0
+        if held:
+            yield self._join(held)
+
+    def _join(self, held: list[tuple[int, Batch]]) -> Joined:
+        members = [Member(source, len(batch.tokens), len(batch.sentences)) for source, batch in held]
+        source, lengths, sizes = np.array(members).T
+        tokens, sentences = (pl.concat(getattr(batch, name) for _, batch in held) for name in ("tokens", "sentences"))
+        sentence = tokens["sentence"].to_numpy() + np.repeat((np.cumsum(sizes) - sizes).astype(np.uint32), lengths)
+        text = sentences["text"].to_numpy() + np.repeat(np.array(self.first_texts)[source], sizes)
+        position = np.arange(len(text)) - np.searchsorted(text, text) + np.where(text == self._last_text, self._seen, 0)
+        self._last_text, self._seen = int(text[-1]), int(position[-1]) + 1
+        return Joined(tokens.with_columns(sentence=sentence), sentences.with_columns(text=text), position, members)
+
+    def texts(self, sizes: list[pl.DataFrame]) -> pl.DataFrame:
+        """Return the table of the texts, once all are read, given rows of `text` and `TEXT_SIZES` to add up."""
+        texts, lengths = pl.concat(self._texts, how="diagonal"), np.diff(self.first_texts)
+        totals = np.zeros((len(texts), len(TEXT_SIZES)), np.int64)
+        for rows in sizes:
+            totals[rows["text"].to_numpy()] += rows.select(TEXT_SIZES).to_numpy()
+        sources = pl.DataFrame(
+            {
+                "source": [source.name for source in self._sources],
+                "stem": [source.stem for source in self._sources],
+                "first": self.first_texts[:-1],
+                "texts": lengths,
+            }
+        )[np.repeat(np.arange(len(lengths)), lengths)]
+        numbered = pl.format("{}#{}", "stem", pl.int_range(1, pl.len() + 1) - pl.col("first"))
+        unnamed = pl.when(pl.col("texts") > 1).then(numbered).otherwise("stem")
+        names = sources.select("source", name=pl.lit(texts["name"]).cast(pl.String).fill_null(unnamed))
+        attributes = [texts[name] for name in sorted(texts.columns) if name != "name" and texts[name].count()]
+        return pl.DataFrame([*names, *pl.DataFrame(totals, TEXT_SIZES, orient="row"), *attributes])
+
+
+def _columns(batch: Batch) -> list[str]:
+    return [*batch.tokens.columns, *batch.sentences.columns]
