@@ -6,12 +6,10 @@ import polars as pl
 
 from sparv_gramprof.api.queries import Queries
 from sparv_gramprof.api.sides import Sides
-from sparv_gramprof.changes import IS_NOTABLE, Changes
+from sparv_gramprof.changes import IS_NOTABLE, QUERIES, Changes
 from sparv_gramprof.counts import Counts
 from sparv_gramprof.options import Options
 from sparv_gramprof.writers.cqp import link
-
-QUERIES = dict.fromkeys(["lemma", "pos", "side", "cqp", "url"], pl.String) | {"hits": pl.Int64}
 
 
 def with_queries(changes: Changes, counts: Counts, options: Options) -> Changes:
