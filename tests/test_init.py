@@ -11,7 +11,7 @@ import pytest
 import yaml
 from snakemake.utils import listfiles
 
-from sparv_gramprof import cli
+from sparv_gramprof import cli, count, score
 from sparv_gramprof.cli import init
 from tests.conftest import ROOT
 from tests.corpus import sentence
@@ -64,6 +64,8 @@ def test_shipped_configs(corpus, data, name, folder, tokens):
         (["A_Stockholm1950_1897_x", "B_a_b_1850_x"], ["1897", "1850"]),
         (["p-1955-05-20", "p-1992-06-09"], ["1955-05-20", "1992-06-09"]),
         (["1800-1849/a", "1850-1899/a"], ["1800-1849", "1850-1899"]),
+        (["1800-1849/a_1803", "1800-1849/b_1841"], ["1803", "1841"]),
+        (["c_19010412", "d_1902"], ["19010412", "1902"]),
         (["corpus10", "corpus2"], ["corpus10", "corpus2"]),
         (["early: 'a'/a", "late #1/a"], ["early: 'a'", "late #1"]),
     ],
@@ -72,6 +74,17 @@ def test_periods_from_file_names(initialise, names, expected):
     config, _ = initialise({f"source/{name}.conllu": WORD for name in names})
     pattern = config["sparv_gramprof"]["path_pattern"]
     assert [re.search(pattern, f"{name}.conllu")[1] for name in names] == expected
+
+
+def test_names_give_the_dates_that_texts_lack(corpus, initialise):
+    config, said = initialise({"source/a_1700.conllu": f"# date = 1893\n{WORD}", "source/b_1950.conllu": WORD})
+    periods = score(count(corpus.source), **config["sparv_gramprof"])["periods"]
+    assert periods["period"].to_list() == ["1893", "1950"] and "To do" not in said
+
+
+def test_a_language_code_of_another_kind_is_corrected(corpus, capsys):
+    assert [cli.main(["init", str(corpus.folder), "--language", code]) for code in ("ger", "de", "German")] == [1] * 3
+    assert capsys.readouterr().err.count("Did you mean 'deu'?") == 3
 
 
 def test_dates_from_an_attribute(initialise):
@@ -86,6 +99,7 @@ def test_dates_from_an_attribute(initialise):
     [
         ({"a.conllu": WORD}, "No dates were found"),
         ({"a.conllu": f"# date = 03/04/1893\n{WORD}"}, "Set `date_format`"),
+        ({"a.conllu": f"# date = 1893\n{WORD}", "b.conllu": WORD}, "Only some texts have a date"),
         ({"1893.conllu": "1\ta\n"}, "1893.conllu:1: expected 10"),
         ({"1893.vrt": "a\t7.5\nb\t8.5\n"}, "Could not tell what column2"),
         ({"1893.xml": '<a><w tag="x">a</w></a>'}, "nothing to profile"),
@@ -111,7 +125,7 @@ def test_columns_in_the_order_of_sparvs_vrt(initialise):
 def test_raw_xml(initialise):
     config, _ = initialise({"source/a.xml": '<all><letter date="1893">Dear Sir.</letter></all>'}, "--language", "eng")
     assert config["import"] == {"importer": "xml_import:parse", "source_dir": "source", "text_annotation": "letter"}
-    assert config["sparv_gramprof"]["date"] == "date" and config["classes"] == init.STANZA_CLASSES
+    assert config["classes"] == init.STANZA_CLASSES
 
 
 def test_it_never_overwrites_a_config(corpus, capsys):

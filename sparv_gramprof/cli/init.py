@@ -36,8 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
     folder = Path(os.path.normpath(user_path(arguments.folder).absolute()))
     if not folder.is_dir():
         raise InputError(f"{arguments.folder} is not a folder.", hint="Name the folder that holds the sources.")
-    if arguments.language and not re.fullmatch("[a-z]{3}", arguments.language):
-        raise ConfigError(f"'{arguments.language}' is not an ISO 639-3 code.", hint="Use three letters, such as swe.")
+    if arguments.language:
+        _check_language(arguments.language)
     corpus = arguments.corpus.absolute() if arguments.corpus else folder.parent if folder.name == "source" else folder
     config = corpus / "config.yaml"
     if os.path.lexists(config):
@@ -70,6 +70,16 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _check_language(code: str) -> None:
+    import pycountry
+
+    if not re.fullmatch("[a-z]{3}", code) or pycountry.languages.get(bibliographic=code):
+        known = (pycountry.languages.get(**{kind: code}) for kind in ("alpha_3", "alpha_2", "bibliographic", "name"))
+        meant = next((language.alpha_3 for language in known if language), None)
+        hint = f"Did you mean '{meant}'?" if meant else "Use three letters, such as swe."
+        raise ConfigError(f"'{code}' is not an ISO 639-3 code.", hint=hint)
+
+
 def _draft(found: Found, source: Path, source_dir: str, name: str, language: str | None) -> Draft:
     draft = Draft()
     is_raw = found.kind not in FORMATS
@@ -95,7 +105,7 @@ def _draft(found: Found, source: Path, source_dir: str, name: str, language: str
     if found.kind != "profiles_json":
         attributes = raw_xml_texts(found.sample, draft) if found.kind == "xml_import" else {}
         attributes = attributes if is_raw else read_sample(found.kind, found.sample, draft)
-        find_dates(attributes, [path.relative_to(source).as_posix() for path in found.files], draft)
+        find_dates(attributes, len(found.sample), [path.relative_to(source).as_posix() for path in found.files], draft)
     return draft
 
 

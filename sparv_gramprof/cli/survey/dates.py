@@ -9,16 +9,19 @@ from sparv_gramprof.scoring.dates import parse_date
 _USUAL = ("datefrom", "date", "year")
 _YEAR = r"(?:1\d|20)\d\d"
 _DATES = [rf"{_YEAR}-[01]\d-[0-3]\d", rf"{_YEAR}[01]\d[0-3]\d", rf"{_YEAR}-{_YEAR}", _YEAR]
+_DATES += [rf"{_YEAR}(?:-?[01]\d-?[0-3]\d)?"]
+_IN_FILE_NAME = "(?=[^/]*$)"
 
 
-def find_dates(attributes: Mapping[str, list[str]], names: list[str], draft: Draft) -> None:
-    """Set what gives the periods, given the values of some texts' attributes and the paths of all files."""
+def find_dates(attributes: Mapping[str, list[str]], sampled: int, names: list[str], draft: Draft) -> None:
+    """Set what gives the periods, given the attributes of the texts in so many files, and the paths of all files."""
     usual = [key for name in _USUAL for key in attributes if key.lower() == name]
     dated = {key: [value for value in values if re.search("[1-9]", value)] for key, values in attributes.items()}
     for key in usual:
         if dated[key]:
-            if len(usual) == 1:  # Without the setting, each text takes the first of these that it has.
-                draft.set("date", key, f"Such as {dated[key][0][:40]}.")
+            # These need no setting: each text takes the first that it has.
+            if sum(len(dated[each]) for each in usual) < sampled and not _from_names(names, draft, "year"):
+                draft.doubts.append(f"Only some texts have a {key}. The others are left out.")
             if wrong := next((value for value in dated[key] if not parse_date(value)), None):
                 draft.doubts.append(f"The date {wrong[:40]!r} is ambiguous. Set `date_format`, such as '%d/%m/%Y'.")
             return
@@ -37,9 +40,11 @@ def find_dates(attributes: Mapping[str, list[str]], names: list[str], draft: Dra
         )
 
 
-def _from_names(names: list[str], draft: Draft) -> bool:
+def _from_names(names: list[str], draft: Draft, group: str = "date") -> bool:
     """Take the most exact date that nearly all dated names have. Of several, take the one with a fixed place."""
     patterns = [rf"(?<!\d)(?P<date>{date})(?!\d)" for date in _DATES]
+    if any("/" in name and re.search(patterns[-1], name.rpartition("/")[0]) for name in names):
+        patterns = [pattern + _IN_FILE_NAME for pattern in patterns] + patterns  # A file's date goes before a folder's.
     counts = [sum(bool(re.search(pattern, name)) for name in names) for pattern in patterns]
     if max(counts) * 2 < len(names):
         return False
@@ -51,7 +56,7 @@ def _from_names(names: list[str], draft: Draft) -> bool:
     differing = [one.string for one, other in zip(starts, ends, strict=True) if one["date"] != other["date"]]
     pattern = f".*{first}" if differing and len(after) < len(before) else first
     example = matches[pattern][0]
-    draft.set("path_pattern", pattern, f"Finds {example['date']} in {example.string}.")
+    draft.set("path_pattern", pattern.replace("<date>", f"<{group}>"), f"Finds {example['date']} in {example.string}.")
     if differing:
         which = "first" if pattern == first else "last"
         draft.doubts.append(f"Names such as {differing[0]} have several dates. Check that the {which} is the one.")
