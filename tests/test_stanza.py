@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 import threading
+from contextlib import nullcontext
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from types import SimpleNamespace
@@ -14,9 +15,10 @@ import polars as pl
 import pytest
 import yaml
 
-from sparv_gramprof.errors import ConfigError
+from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.options import Options
 from sparv_gramprof.readers import stanza_pieces, stanza_tasks
+from sparv_gramprof.readers.plain_text import open_plain
 from sparv_gramprof.readers.standoff import Standoff
 from sparv_gramprof.readers.stanza_lemmas import lemmas_under_every_tag
 from sparv_gramprof.readers.stanza_models import Models, as_document, processors
@@ -47,6 +49,7 @@ def speech(data):
 
 
 def test_the_parse_is_that_of_a_stock_pipeline(tmp_path, data, speech):
+    speech += "\n\nA\n\nIn 1790, Ærø had 3.5 mills: see www.example.org!"
     (batch,) = parse(parser(tmp_path, data / "stanza"), raw(speech))
     import stanza
 
@@ -116,11 +119,18 @@ def test_multiword_tokens_become_their_words(tmp_path, data, monkeypatch):
         document.set_mwt_expansions(["de le"])
         return document
 
+    monkeypatch.setattr(stanza_tasks, "shortcuts", nullcontext)
     steps = {"tokenize": lambda text: Document([tokens], text), "mwt": expand}
     monkeypatch.setattr(stanza_tasks, "processors", lambda _: {k: SimpleNamespace(process=v) for k, v in steps.items()})
     stanza_tasks.tokenise(Models("fr", Options().stanza), "du pain", tmp_path / "words")
     words = stanza_tasks.load(tmp_path / "words").select("id", "form", "start", "end")
     assert words.rows() == [(1, "de", 0, 1), (2, "le", 1, 2), (3, "pain", 3, 7)]
+
+
+def test_plain_text_in_another_encoding_is_explained(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes("Café".encode("latin-1"))
+    with pytest.raises(InputError, match=r"(?s)a\.txt: this is not UTF-8 text.*encoding: latin-1"):
+        open_plain(path, {"encoding": "UTF-8"}).text()
 
 
 def test_missing_models_are_explained(tmp_path, data):
@@ -136,16 +146,18 @@ def test_missing_models_are_explained(tmp_path, data):
 
 def test_the_sotu_config_gives_scores_and_other_exporters_a_whole_parse(corpus, data):
     for path in (data / "sotu").glob("19[09]1*"):
-        corpus.write(f"source/{path.name}", path.read_text()[:2500])
+        corpus.write(f"source/{path.name}", ("Caf\x07é \r\n" + path.read_text()[:2500]).encode("latin-1", "ignore"))
     config = yaml.safe_load((ROOT / "corpus_configs/sotu/config.yaml").read_text())
     config["sparv_gramprof"] |= {"stanza": {"dir": str(data / "stanza")}, "targets": ["people"]}
-    corpus.write("config.yaml", yaml.safe_dump(config))
+    config["metadata"]["language"], config["sparv_gramprof"]["stanza"]["language"] = "ang", "en"
+    corpus.write("config.yaml", yaml.safe_dump(config | {"text_import": {"encoding": "latin-1"}}))
     assert "sentences that can hold a target" in corpus.sparv("run", "sparv_gramprof:scores")
+    assert not list(corpus.folder.glob("sparv-workdir/*/@text"))
 
     corpus.sparv("run", "xml_export:pretty")
     exported = corpus.folder.glob("export/xml_export.pretty/*.xml")
     tokens = [token for path in exported for token in ElementTree.parse(path).iter("token")]
-    assert all(token.get("deprel") and token.get("pos") for token in tokens)
+    assert tokens[0].text == "Café" and all(token.get("deprel") and token.get("pos") for token in tokens)
     assert corpus.table("periods")["tokens"].sum() == len(tokens)
     assert corpus.table("scores")["tokens"].sum() == sum(token.get("lemma") == "people" for token in tokens) > 0
 

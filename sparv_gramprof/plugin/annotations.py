@@ -45,12 +45,14 @@ class Route(NamedTuple):
         preferred: The annotations for each role by Sparv's classes, best first. They may turn out not to be there.
         made: Those that modules make and that are read. All others come from the source.
         parsed_here: Whether our own Stanza annotator gives the tokens.
+        plain: The corpus, if its sources are plain text that is read directly and not imported.
     """
 
     extension: str
     preferred: dict[str, list[str]]
     made: list[str]
     parsed_here: bool
+    plain: Setup | None = None
 
 
 class Imported(AnnotationAllSourceFiles):
@@ -110,6 +112,8 @@ def _dates(options: Options) -> list[str]:
 class Needed(list[AnnotationAllSourceFiles]):
     """The annotations that a job asks Sparv for: all that are read, or only the importer's.
 
+    Sources that are read directly need none. Those are our own formats, and plain text that we parse.
+
     Sparv copies a parameter's default when it builds a rule, which is the first time that the classes are known.
     """
 
@@ -119,7 +123,9 @@ class Needed(list[AnnotationAllSourceFiles]):
     def __deepcopy__(self, memo: dict[int, Any]) -> list[AnnotationAllSourceFiles]:
         route = find_route() if self._from_modules else find_route()._replace(made=[])
         imported = [Imported("@structure", route), Imported("@text", route)]
-        return [] if SETUP.format else [*imported, *map(AnnotationAllSourceFiles, route.made)]
+        is_plain = SETUP.importer == "text_import:parse" and not setting("text_import.prefix") and not route.made
+        is_direct = SETUP.format or (is_plain and route.parsed_here and self._from_modules)
+        return [] if is_direct else [*imported, *map(AnnotationAllSourceFiles, route.made)]
 
 
 NEEDED: list[AnnotationAllSourceFiles] = Needed(from_modules=True)
@@ -132,7 +138,8 @@ def annotated_sources(
     from sparv_gramprof.plugin.parsing import parsed_sources
     from sparv_gramprof.plugin.work_files import read_sources
 
-    route, options = annotations[0].route, for_reading(options)
+    route = annotations[0].route if annotations else Route("txt", {"text": ["text"]}, [], True, setup)
+    options = for_reading(options)
     if not files and not options.include:
         raise ConfigError(f"There are no .{route.extension} source files.", hint="Check the folder and the importer.")
     # Texts must be numbered as on the direct route.

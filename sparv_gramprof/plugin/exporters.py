@@ -89,7 +89,7 @@ def _register(name: str, description: str, groups: Sequence[str]) -> None:
             state = stamps.state(setup)
             sources, options, corpus = inputs(setup, no_sources, files, annotations)
             used = corpus.get("annotations", {})
-            in_source = {name for file in files if used for name in SourceStructure(file).read() if name}
+            in_source = {name for file in files if annotations for name in SourceStructure(file).read() if name}
             if names := korp_names(used, in_source, naming, options):
                 options = options.override({"korp.attributes": names | (options.korp.attributes or {})})
             stamps.seal(stamp, state, _run(groups, sources, options, corpus).files)

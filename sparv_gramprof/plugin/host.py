@@ -28,6 +28,7 @@ class Setup(NamedTuple):
     protected: bool
     settings: Any
     digest: str
+    text_import: dict[str, Any]
 
     @property
     def format(self) -> str | None:
@@ -80,6 +81,7 @@ def _setup() -> Setup:
         protected=bool(get("korp.protected")),
         settings=copy.deepcopy(get(NAME) or {}),
         digest=digest(repr(sparv_config.config)),
+        text_import={key: get(f"text_import.{key}") for key in ("encoding", "keep_control_chars", "normalize")},
     )
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import polars as pl
+import pycountry
 from sparv.api import Output, util
 
 from sparv_gramprof.counting.plan import Plan
@@ -57,8 +58,9 @@ def write_annotations(
 
 
 def _parser(route: Route, options: Options, setup: Setup) -> Parser:
-    code = _STANZA_CODES.get(setup.language) or util.misc.get_language_part1_by_part3(setup.language)
-    models = Models.of(code or setup.language, options.stanza)
+    language = pycountry.languages.get(alpha_3=setup.language)
+    code = _STANZA_CODES.get(setup.language) or getattr(language, "alpha_2", setup.language)
+    models = Models.of(code, options.stanza)
     return Parser(
         models,
         _CACHE / models.identity(_CACHE),

@@ -1,7 +1,5 @@
 """The Stanza annotator, which gives other modules a parse of raw text. Our own exporters use its cache directly."""
 
-from pathlib import Path
-
 from sparv.api import (
     AllSourceFilenames,
     AnnotationAllSourceFiles,
@@ -13,7 +11,7 @@ from sparv.api import (
 )
 
 from sparv_gramprof.errors import ConfigError, GramprofError
-from sparv_gramprof.files import digest, fingerprint
+from sparv_gramprof.files import digest, fingerprint, user_path
 from sparv_gramprof.plugin.annotations import STANZA_TOKEN, Needed
 from sparv_gramprof.plugin.host import NAME, SETUP, Setup, set_defaults, setting
 from sparv_gramprof.plugin.messages import plain_errors
@@ -33,7 +31,7 @@ def _marker() -> str:
         SETUP.language,
         stanza.language,
         stanza.package,
-        stanza.dir and fingerprint(Path(stanza.dir).expanduser()),
+        stanza.dir and fingerprint(user_path(stanza.dir)),
     ]
     return f"{NAME}.parsed_{digest([models, stanza.max_sentence_length, setting('import.text_annotation')])}"
 

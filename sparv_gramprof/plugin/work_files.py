@@ -17,6 +17,7 @@ from sparv_gramprof.plugin.annotations import STANZA_TOKEN, Route
 from sparv_gramprof.plugin.host import WORK_FOLDER
 from sparv_gramprof.plugin.messages import logger, tell
 from sparv_gramprof.readers import standoff_tokens
+from sparv_gramprof.readers.plain_text import open_plain
 from sparv_gramprof.readers.standoff import Standoff
 from sparv_gramprof.readers.standoff_texts import DATEFORMAT
 from sparv_gramprof.tokens import TOKENS, Source
@@ -29,6 +30,8 @@ _HOW_TO_ANNOTATE = f"""Give the tokens their grammar in one of these ways:
 
 def open_file(route: Route, file: str) -> Standoff:
     """Return a file's annotations from the source, and those that the route takes from modules."""
+    if route.plain:
+        return open_plain(route.plain.source_dir / f"{file}.{route.extension}", route.plain.text_import)
 
     def spans(name: str) -> Ints:
         return np.fromiter(chain.from_iterable(Annotation(name, file).read_spans()), np.int64).reshape(-1, 2)
@@ -42,12 +45,14 @@ def open_file(route: Route, file: str) -> Standoff:
 
 def as_source(route: Route, file: str, options: Options, settings: Any, read: Any) -> Source:
     """Describe a file as a source, given what else its reading depends on."""
-    folder = WORK_FOLDER / file
-    paths = [folder / "@structure", folder / "@text"]
-    paths += [folder / name.partition(":")[0] / (name.partition(":")[2] or "@span") for name in route.made]
+    folder, name = WORK_FOLDER / file, f"{file}.{route.extension}"
+    paths = [route.plain.source_dir / name] if route.plain else [folder / "@text", folder / "@structure"]
+    paths += [folder / each.partition(":")[0] / (each.partition(":")[2] or "@span") for each in route.made]
     texts = [sorted(options.text_attributes), options.path_pattern, bool(options.date or options.period_attribute)]
-    version = digest([settings, texts, route.made, list(map(fingerprint, paths))])
-    return Source(f"{file}.{route.extension}", file, version, (folder / "@text").stat().st_size, read)
+    version = digest(
+        [settings, texts, route.made, route.plain and route.plain.text_import, list(map(fingerprint, paths))]
+    )
+    return Source(name, file, version, paths[0].stat().st_size, read)
 
 
 def read_sources(route: Route, files: Sequence[str], options: Options) -> tuple[list[Source], dict[str, Any]]:

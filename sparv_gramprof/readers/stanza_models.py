@@ -15,8 +15,9 @@ from filelock import FileLock
 
 from sparv_gramprof.contents import content_digests, read_record
 from sparv_gramprof.errors import ConfigError, suggest
-from sparv_gramprof.files import digest
+from sparv_gramprof.files import digest, user_path
 from sparv_gramprof.options.parsing import StanzaOptions
+from sparv_gramprof.readers.stanza_shortcuts import without_optimiser_hooks
 
 _PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 _CPU_BATCH_TOKENS = 1_000
@@ -53,7 +54,7 @@ class Models:
         parts: list[Any] = [_CACHE_FORMAT, version("stanza"), self.language, self.options.package]
         parts.append(self.options.max_sentence_length)
         if self.options.dir:
-            folder = Path(self.options.dir).expanduser() / self.language
+            folder = user_path(self.options.dir) / self.language
             paths = sorted(path for name in (*_PROCESSORS, "mwt") for path in folder.glob(f"{name}/*.pt"))
             package = _resources(self.options.dir)[self.language].get("packages", {}).get(self.options.package)
             parts += [package, content_digests(paths, cache / "models.json")]
@@ -61,7 +62,7 @@ class Models:
 
 
 def _resources(folder: str) -> dict[str, Any]:
-    if not (resources := read_record(Path(folder).expanduser() / "resources.json")):
+    if not (resources := read_record(user_path(folder) / "resources.json")):
         raise ConfigError(
             f"sparv_gramprof.stanza.dir: {folder} has no readable resources.json.",
             hint="Name the folder that stanza.download() wrote, or remove the setting to download the models.",
@@ -80,12 +81,13 @@ def processors(models: Models) -> dict[str, Any]:
 
     warnings.filterwarnings("ignore", module="torch|stanza")
     options = models.options
-    folder = Path(options.dir or DEFAULT_MODEL_DIR).expanduser()
+    folder = user_path(options.dir or DEFAULT_MODEL_DIR)
     try:
         with ExitStack() as stack:
             if not options.dir:  # One worker downloads while the others wait.
                 stack.enter_context(FileLock(folder / ".download.lock"))
             stack.enter_context(redirect_stderr(StringIO()))
+            stack.enter_context(without_optimiser_hooks())
             pipeline = stanza.Pipeline(
                 models.language,
                 dir=str(folder),

@@ -11,6 +11,7 @@ from sparv_gramprof.files import write_atomically
 from sparv_gramprof.readers.skimming import SAMPLE
 from sparv_gramprof.readers.stanza_lemmas import lemmas_under_every_tag
 from sparv_gramprof.readers.stanza_models import Models, as_document, processors
+from sparv_gramprof.readers.stanza_shortcuts import shortcuts
 from sparv_gramprof.tokens import TOKENS
 
 _PLACED = {"sentence": pl.UInt32, "id": pl.UInt32, "form": pl.String, "start": pl.Int64, "end": pl.Int64}
@@ -34,7 +35,8 @@ def load(path: Path) -> pl.DataFrame:
 def tokenise(models: Models, text: str, path: Path) -> None:
     """Save the words of a piece. A multiword token, such as French `du`, becomes its words."""
     steps = processors(models)
-    document = steps["tokenize"].process(text)
+    with shortcuts(steps):
+        document = steps["tokenize"].process(text)
     if "mwt" in steps and document.sentences:
         document = steps["mwt"].process(document)
     limit = models.options.max_sentence_length
@@ -77,8 +79,9 @@ def parse(models: Models, path: Path, sentences: list[int]) -> None:
     chosen = pl.col("sentence").is_in(sentences)
     forms = words.filter(chosen).group_by("sentence", maintain_order=True).agg("form")["form"].to_list()
     document = as_document([[{"text": form} for form in sentence] for sentence in forms])
-    for step in ("pos", "lemma", "depparse"):
-        document = processors(models)[step].process(document)
+    with shortcuts(steps := processors(models)):
+        for step in ("pos", "lemma", "depparse"):
+            document = steps[step].process(document)
     rows = document.get(["lemma", "upos", "feats", "head", "deprel", "xpos"])
     parsed = words.filter(chosen).with_columns(pl.DataFrame(rows, _PARSED, orient="row"))
     save(pl.concat([words.filter(~chosen), parsed]).sort("sentence", "id"), path)
@@ -87,5 +90,6 @@ def parse(models: Models, path: Path, sentences: list[int]) -> None:
 def possible_lemmas(models: Models, forms: list[str], path: Path) -> None:
     """Save every lemma that some word forms can get."""
     steps = processors(models)
-    rows = lemmas_under_every_tag(steps["lemma"], forms, steps["pos"].get_known_upos())
+    with shortcuts(steps):
+        rows = lemmas_under_every_tag(steps["lemma"], forms, steps["pos"].get_known_upos())
     save(pl.DataFrame(sorted(rows), LEMMAS, orient="row"), path)
