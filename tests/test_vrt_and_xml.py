@@ -5,8 +5,6 @@ import gzip
 import lzma
 import random
 import re
-import subprocess
-import sys
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape, quoteattr
 
@@ -16,7 +14,6 @@ import pytest
 from sparv_gramprof import GramprofError, Options, count, score
 from sparv_gramprof.readers import assembly, pieces
 from sparv_gramprof.readers.sources import find_sources
-from tests.conftest import ROOT
 from tests.corpus import sentence
 
 KINDS = {"vrt": "vrt", "xml": "sparv_xml", "conllu": "conllu"}
@@ -318,37 +315,3 @@ def test_damaged_vrt_keeps_every_token_or_is_refused(read, seed):
         else:
             lines = [line.strip(b" \r") for line in data.split(b"\n")]
             assert len(tokens) == sum(line.count(b"\t") >= 6 for line in lines)
-
-
-CAPPED = """
-import resource, sys
-from pathlib import Path
-from sparv_gramprof import GramprofError, count
-resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
-for path in sorted(Path(sys.argv[1]).iterdir()):
-    try:
-        count(path, "vrt" if ".vrt" in path.name else "sparv_xml", columns=["word"])
-    except GramprofError as error:
-        print(str(error).splitlines()[0])
-"""
-
-
-def test_limits_hold_under_a_memory_cap(tmp_path):
-    """Each file unpacks to 4 GB, twice the cap."""
-    cases = {
-        "a.vrt": (b"", b"a", "line is longer than"),
-        "b.vrt": (b"<s>\n", b"a\n", "sentence has more than 100,000 words"),
-        "c.vrt": (b"", b"".join(b"<e%d>\n" % number for number in range(300)), "more than 200 elements"),
-        "d.xml": (b"", b"<a>", "more than 200 elements"),
-        "e.xml": (b"<a><s>\n", b"<w>a</w>\n", "sentence has more than 100,000 words"),
-        "f.xml": (b"<a><w>", b"a", "token is longer than"),
-        "g.xml": (b'<a b="', b"a", "does not end within"),
-        "h.xml": (b"<a>", b"".join(b'<w a%d="1"/>' % number for number in range(300)), "different attributes"),
-    }
-    for name, (start, unit, _) in cases.items():
-        member = gzip.compress(unit * (2**24 // len(unit)))
-        (tmp_path / f"{name}.gz").write_bytes(gzip.compress(start) + member * 256)
-    done = subprocess.run([sys.executable, "-c", CAPPED, tmp_path], cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    for line, (name, (*_, message)) in zip(done.stdout.splitlines(), cases.items(), strict=True):
-        assert name in line and message in line

@@ -4,7 +4,7 @@ from typing import Any
 
 from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, Marker, OutputAllSourceFiles, annotator
 
-from sparv_gramprof.errors import InputError
+from sparv_gramprof.errors import InputError, writing
 from sparv_gramprof.plugin.annotations import annotated_sources
 from sparv_gramprof.plugin.exporters import ANNOTATIONS, CACHE, inputs
 from sparv_gramprof.plugin.host import NAME, SETUP, Setup, change_setting, setting
@@ -53,7 +53,7 @@ def annotate_tokens(
     from sparv_gramprof.api.korp import results
     from sparv_gramprof.api.token_results import TokenResults, read_scores
 
-    with plain_errors():
+    with plain_errors(), writing():
         sources, options, corpus = inputs(setup, False, files, annotations)
         if options.korp.scores:
             scores = read_scores(options.korp.scores)
