@@ -1,16 +1,22 @@
 """Texts and their attributes, from the comments of a CoNLL-U file."""
 
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+
 import numpy as np
 import polars as pl
 
+from sparv_gramprof.arrays import Ints
 from sparv_gramprof.options import Options
 from sparv_gramprof.tokens import ATTRIBUTE
 
 _ALWAYS_WATCHED = {"date", "datefrom", "dateto", "year", "period", "author", "genre", "title", "doc_id", "text_id"}
 OF_SENTENCES = ["text", "sent_id", "newpar", "newpar id", "par_id", "para_id", "translit"]
-_WORDING = r"(?i)^(?:text(?:[\[_:.-].*)?|.*[_-]text|translation.*|gloss.*)$"
+_WORDING = re.compile(r"text([\[_:.-].*)?|.*[_-]text|translation.*|gloss.*", re.IGNORECASE)
 """Keys such as `text_en` and `orig_text`, which hold a sentence and say nothing about its text."""
-_DOCUMENT = ["newdoc", "newdoc id"]
 _MAX_ATTRIBUTES = 200
 
 
@@ -29,63 +35,55 @@ class Texts:
     """
 
     def __init__(self, watched: list[str], *, keep_all: bool) -> None:
-        self._watched, self._keep_all = watched, keep_all
+        self._watched, self._keep_all = set(watched), keep_all
         self._count = 0
-        self._last = pl.DataFrame(schema={"name": pl.String})
+        self._current: dict[str, str | None] = {"name": None}
+        self._columns: set[str] = set()
 
-    def split(self, comments: pl.DataFrame, sentences: int) -> tuple[pl.Series, pl.DataFrame]:
+    def split(self, comments: pl.DataFrame, sentences: int) -> tuple[Ints, pl.DataFrame]:
         """Return each sentence's text, and the texts that start here.
 
         Args:
-            comments: `sentence`, `key` and `value` of the comments before each sentence.
+            comments: `sentence`, `key` and `value` of the comments before each sentence, less those `OF_SENTENCES`.
             sentences: The number of sentences.
         """
-        comments = comments.filter(~comments["key"].is_in(OF_SENTENCES))
-        if not len(comments):
-            started = pl.DataFrame({"name": [] if self._count else [None]}, {"name": pl.String})
-            self._count = self._count or 1
-            return pl.Series("text", np.full(sentences, self._count - 1, np.uint32)), started
-        key = pl.col("key").str.strip_prefix("meta::").str.replace(r"^newdoc[ _]", "newdoc ")
-        comments = _without_empty_documents(comments.with_columns(key))
-        documents = comments.filter(pl.col("key").is_in(_DOCUMENT))
-        documents = documents.group_by("sentence").agg(name=pl.col("value").drop_nulls().last(), new=pl.lit(True))
-        if not self._count and not documents["sentence"].eq(0).any():
-            documents = pl.concat([documents, pl.DataFrame([(0, None, True)], documents.schema, orient="row")])
-        attributes = comments.filter(~pl.col("key").is_in(_DOCUMENT), pl.col("value").is_not_null())
-        attributes = attributes.with_columns(pl.col("key").str.strip_prefix("newdoc "))
-        is_watched = pl.col("key").str.to_lowercase().is_in(self._watched)
-        is_first = pl.col("sentence").is_in(documents["sentence"].implode())
-        attributes = attributes.filter(is_watched | (is_first & ~pl.col("key").str.contains(_WORDING) & self._keep_all))
-        keys = attributes.select("key", watched=is_watched).unique(maintain_order=True)
-        keys = keys.sort("watched", descending=True, maintain_order=True).head(_MAX_ATTRIBUTES)
-        rows = documents
-        if len(keys):
-            columns = [
-                pl.col("value").filter(pl.col("key") == key).last().alias(ATTRIBUTE + key) for key in keys["key"]
-            ]
-            rows = rows.join(attributes.group_by("sentence").agg(columns), on="sentence", how="full", coalesce=True)
-        starts = self._starts(rows.sort("sentence"), [ATTRIBUTE + key for key in keys.filter("watched")["key"]])
-        text = starts["sentence"].search_sorted(pl.int_range(sentences, dtype=pl.UInt32, eager=True), side="right")
-        text = (text + self._count - 1).cast(pl.UInt32).alias("text")
-        self._count += len(starts)
-        texts = starts.drop("sentence", "new")
-        self._last = texts.tail(1) if len(texts) else self._last
-        return text, texts
+        is_file_start = not self._count
+        started = {0: self._current} if is_file_start else {}
+        for sentence, rows in groupby(comments.iter_rows(), itemgetter(0)):
+            if text := self._text_after(rows, is_first=is_file_start and sentence == 0):
+                started[sentence] = self._current = text
+        numbers = np.searchsorted(list(started), np.arange(sentences), side="right") + self._count - 1
+        self._count += len(started)
+        names = dict.fromkeys(["name", *{name for text in started.values() for name in text}], pl.String)
+        return numbers, pl.DataFrame({name: [text.get(name) for text in started.values()] for name in names}, names)
 
-    def _starts(self, rows: pl.DataFrame, watched: list[str]) -> pl.DataFrame:
-        """Keep the rows that start a text. Attributes hold until the next `# newdoc`."""
-        rows = pl.concat([self._last, rows], how="diagonal").with_columns(pl.col("new").fill_null(False))
-        if not rows["new"].all():
-            rows = rows.with_columns(pl.exclude("sentence", "new").forward_fill().over(pl.col("new").cum_sum()))
-        changed = (pl.col(name).ne_missing(pl.col(name).shift()) for name in watched)
-        return rows.filter(pl.any_horizontal("new", *changed), pl.col("sentence").is_not_null())
+    def _text_after(
+        self, rows: Iterable[tuple[int, str, str | None]], *, is_first: bool
+    ) -> dict[str, str | None] | None:
+        """Return the text that a sentence's comments start, if any. Attributes hold until the next `# newdoc`."""
+        marks: dict[str, str | None] = {}
+        watched: dict[str, str | None] = {}
+        others: dict[str, str] = {}
+        for _, key, value in rows:
+            is_mark, column, folded, is_wording = _meaning(key)
+            if is_mark:
+                if column in marks:  # What came before belongs to a document without sentences.
+                    marks, watched, others = {}, {}, {}
+                marks[column] = value
+            elif value is not None and folded in self._watched:
+                watched[column] = value
+            elif value is not None and self._keep_all and not is_wording:
+                others[column] = value
+        if marks or is_first:
+            self._columns.update(list(others)[: max(_MAX_ATTRIBUTES - len(self._columns), 0)])
+            kept = {column: value for column, value in others.items() if column in self._columns}
+            return {"name": next(filter(None, reversed(marks.values())), None), **kept, **watched}
+        return None if watched.items() <= self._current.items() else self._current | watched
 
 
-def _without_empty_documents(comments: pl.DataFrame) -> pl.DataFrame:
-    """Drop the comments of a document that has no sentence, which would otherwise pass to the next."""
-    marks = comments.with_row_index("row").filter(pl.col("key").is_in(_DOCUMENT))
-    if not marks["sentence"].is_duplicated().any():
-        return comments
-    again = marks.filter(~pl.struct("sentence", "key").is_first_distinct()).unique("sentence", keep="last")
-    first = pl.col("sentence").replace_strict(again["sentence"], again["row"], default=0)
-    return comments.filter(pl.int_range(pl.len()) >= first)
+@lru_cache(4096)
+def _meaning(key: str) -> tuple[bool, str, str, bool]:
+    """Return whether a key starts a document, its column, its name in lower case, and whether it holds a sentence."""
+    key = re.sub(r"^newdoc[ _]", "newdoc ", key.removeprefix("meta::"))
+    name = key.removeprefix("newdoc ")
+    return key in ("newdoc", "newdoc id"), ATTRIBUTE + name, name.lower(), bool(_WORDING.fullmatch(name))

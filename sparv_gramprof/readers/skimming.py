@@ -15,7 +15,7 @@ from sparv_gramprof.readers.comments import OF_SENTENCES
 SAMPLE = 32
 """One sentence in this many is read whatever it holds, and stands for the word classes of the others."""
 
-PIECE_BYTES = 2 * 2**20
+PIECE_BYTES = 2**20
 """Small enough to stay in the processor's cache."""
 
 _JOINED = 8 * 2**20
