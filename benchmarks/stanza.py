@@ -1,8 +1,6 @@
-"""Our Stanza route against a stock pipeline that is started for each file, and parsing for targets against parsing all.
+"""Our Stanza route against a stock pipeline that is started for each file, and parsing for targets against all."""
 
-Usage: python -m benchmarks.stanza [N], which takes every Nth State of the Union address (default 16).
-"""
-
+import argparse
 import os
 import re
 import shutil
@@ -52,26 +50,29 @@ def ours(
 
 def main() -> None:
     """Print the times, and check that the targets' counts are the same."""
-    data, step = data_folder(), int(sys.argv[1]) if len(sys.argv) > 1 else 16
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--every", type=int, default=16, metavar="N", help="take every Nth State of the Union address")
+    parser.add_argument("--no-stock", action="store_true", help="leave out the stock pipeline, which takes longest")
+    arguments, data = parser.parse_args(), data_folder()
     targets = middle_words(data / "sotu")
     with bench() as place:
         (source := place.folder / "texts").mkdir()
-        for path in sorted((data / "sotu").iterdir())[::step]:
+        for path in sorted((data / "sotu").iterdir())[:: arguments.every]:
             shutil.copy(path, source)
-        per_file = stock(source, data / "stanza")
+        runs = {} if arguments.no_stock else {"Stock pipeline per file": stock(source, data / "stanza")}
         full, everything = ours(place, False, source, data / "stanza", targets)
         partial, some = ours(place, True, source, data / "stanza", targets)
         files = len(list(source.iterdir()))
     columns = ["lemma", "pos", "period", "category", "value", "count"]
     counts = [set(table.select(columns).rows()) for table in (everything, some)]
-    runs = [
-        ("Stock pipeline per file", per_file, per_file),
-        ("Ours, every sentence", full, per_file),
-        ("Ours, 40 targets", partial, full),
-    ]
+    runs |= {"Ours, every sentence": full, "Ours, 40 targets": partial}
+    above = [next(iter(runs.values())), *runs.values()]
     print_table(
         [f"{files} files", "Seconds", "CPU seconds", "MB", "Times faster than the row above", "The same by CPU time"],
-        ([name, *run[:3], base.seconds / run.seconds, base.cpu / run.cpu] for name, run, base in runs),
+        (
+            [name, *run[:3], base.seconds / run.seconds, base.cpu / run.cpu]
+            for (name, run), base in zip(runs.items(), above, strict=False)
+        ),
     )
     print(f"\nOf the targets' {len(counts[0]):,} counts, {len(counts[0] ^ counts[1])} differ.")
 
