@@ -12,7 +12,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 
 class Coded(NamedTuple):
-    """A column as codes into its distinct values, in the order in which they first occur. Null is a value too."""
+    """A column as codes into its distinct values, in no meaningful order. Null is a value too."""
 
     codes: Ints
     values: pl.Series
@@ -41,9 +41,13 @@ def slots(keys: Ints, bits: int) -> Ints:
 
 
 def factorise(keys: Ints) -> tuple[Ints, Ints]:
-    """Number unsigned 64-bit keys as they first occur. Return each key's number, and each number's first row."""
+    """Number unsigned 64-bit keys by their size. Return each key's number, and each number's first row.
+
+    Numbered as they first occur, the words in exported counts would spell out sentences.
+    """
     first = _first_equal(keys)
     distinct = np.flatnonzero(first == np.arange(len(first)))
+    distinct = distinct[np.argsort(keys[distinct])]
     code = np.empty(len(first), np.int64)
     code[distinct] = np.arange(len(distinct))
     return code[first], distinct
