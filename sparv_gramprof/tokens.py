@@ -62,7 +62,7 @@ class Source:
         name: Its path below the source folder.
         stem: The same without its extension, which names a text that has no other name.
         version: Changes whenever `read` would yield something else.
-        size: Its size in bytes, for showing progress.
+        size: About how many bytes it has, unpacked.
         read: Starts reading it.
         skim: If the format allows, starts reading only the sentences that can hold these lemmas, and a sample.
         has_sentences: Whether it yields batches, and not a tally.

@@ -226,6 +226,22 @@ def test_skimming_keeps_the_targets_counts_and_sentences_exact(synthetic, counte
         )
 
 
+def test_skimming_keeps_the_comments_about_texts(counted):
+    text = "".join(sentence("a", newdoc=n, translator=f"T{n}") + sentence("b", sent_index=n) for n in range(4))
+    full, skimmed = (counted(text, targets=["c"], strata=["sent_index"], skim=skim).texts for skim in (False, True))
+    columns = ["name", "tokens", "@translator", "@sent_index"]
+    assert skimmed.select(columns).equals(full.select(columns)) and len(full) == 8
+
+
+def test_exported_counts_do_not_give_away_the_order_of_words(counted):
+    words = [f"word{number}" for number in range(30)]
+    exports = []
+    for order in (words, words[::-1]):
+        (part,) = counted(sentence(*((word, word, "X", "_", "_", "_") for word in order))).parts
+        exports.append({table: path.read_bytes() for table, path in part.files.items()})
+    assert exports[0] == exports[1]
+
+
 def test_skimming_names_the_true_line_of_an_error(counted):
     with pytest.raises(GramprofError, match=r"a\.conllu:209: word number 3"):
         counted(CLEAN * 20 + CLEAN.replace("2\tdog", "3\tdog"), targets=["a"], skim=True)

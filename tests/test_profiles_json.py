@@ -110,6 +110,7 @@ def test_two_sets_of_counts_in_one_folder_are_not_mixed(source):
         ("corpus1_morph.json", b'{"a": {"_": -1}}', "'a' has -1 for '_'"),
         ("corpus1_morph.json", b'{"a": {"_": 0.5}}', "'a' has 0.5 for '_'"),
         ("corpus1_morph.json", b'{"a": {"_": "1"}}', "'a' has '1' for '_'"),
+        ("corpus1_morph.json", b'{"a": {"_": 2e9}, "b": {"_": 2e9}}', "add up to more than"),
         ("corpus1_morph.json", b'{"\xe5": {}}', "not UTF-8"),
         ("corpus1_morph.json", rb'{"a\ud800": {"_": 1}}', "half of a character"),
         pytest.param("corpus1_morph.json", b'{"a": {"_": %s}}' % (b"1" * 5000), "not a count from 0", id="digits"),

@@ -1,8 +1,10 @@
 """Keeping the tokens of small sources, so that a bundle is counted anew without reading those that have not changed."""
 
+import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from sparv_gramprof.files import is_intact
 from sparv_gramprof.tokens import TOKENS, Batch, Source
 
 _NUMBERS = [name for name, kind in TOKENS.items() if kind != pl.String]
+_latest = threading.local()
 
 
 def memorised(batch: Joined, view: View) -> dict[str, pl.DataFrame]:
@@ -47,30 +50,39 @@ class Memory:
     def _read(self, place: int) -> Iterator[Batch]:
         first, end = self._record["first_texts"][place : place + 2]
         texts = self._texts[first:end] if end > first else pl.DataFrame()
+        for part, tokens, sentences in self._members[place]:
+            all_tokens, all_sentences = self._batch(part)
+            yield Batch(
+                all_tokens[tokens].with_columns(pl.col("sentence") - sentences.start),
+                all_sentences[sentences].with_columns(pl.col("text") - first),
+                texts,
+            )
+            texts = texts.clear()
+
+    @cached_property
+    def _members(self) -> dict[int, list[tuple[int, slice, slice]]]:
+        """The part, the tokens and the sentences of each source's batches."""
+        members = defaultdict(list)
         for number, part in enumerate(self._record["parts"]):
             token = sentence = 0
             for source, tokens, sentences in part["members"]:
-                if source == place:
-                    all_tokens, all_sentences = self._batch(number)
-                    yield Batch(
-                        all_tokens.slice(token, tokens).with_columns(pl.col("sentence") - sentence),
-                        all_sentences.slice(sentence, sentences).with_columns(pl.col("text") - first),
-                        texts,
-                    )
-                    texts = texts.clear()
+                members[source].append((number, slice(token, token + tokens), slice(sentence, sentence + sentences)))
                 token, sentence = token + tokens, sentence + sentences
+        return members
 
     @cached_property
     def _texts(self) -> pl.DataFrame:
         return pl.read_parquet((self._folder / self._record["texts"]).read_bytes()).drop("source", *TEXT_SIZES)
 
-    def _batch(self, number: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-        files = self._record["parts"][number]["memory"]
-        return _decoded(*(self._folder / files[name] for name in ("tokens", "values", "sentences")))
-
-
-@lru_cache(8)  # Sources are recalled in order, by a few threads.
-def _decoded(*paths: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
-    tokens, values, sentences = (pl.read_ipc_stream(path.read_bytes()) for path in paths)
-    words = [column[0].alias(column.name).gather(tokens[column.name]) for column in values]
-    return tokens.with_columns(*words, pl.col(_NUMBERS).cast(pl.UInt32)), sentences.cast({"text": pl.UInt32})
+    def _batch(self, part: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """Return a part's tokens and sentences. A thread recalls sources in order, so it keeps the latest."""
+        files = self._record["parts"][part]["memory"]
+        if getattr(_latest, "files", None) is not files:
+            tokens, values, sentences = (
+                pl.read_ipc_stream((self._folder / files[name]).read_bytes())
+                for name in ("tokens", "values", "sentences")
+            )
+            words = [column[0].alias(column.name).gather(tokens[column.name]) for column in values]
+            tokens = tokens.with_columns(*words, pl.col(_NUMBERS).cast(pl.UInt32))
+            _latest.files, _latest.batch = files, (tokens, sentences.cast({"text": pl.UInt32}))
+        return _latest.batch

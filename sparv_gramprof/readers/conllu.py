@@ -30,7 +30,9 @@ def read(path: Path, options: Options, targets: list[str] | None = None) -> Iter
     reading = settings(options)
     texts = Texts(reading["watched"], keep_all=reading["all_comments"])
     if targets:
-        pieces = Skimmer(targets, Lexicon.of(options)).skim(chunks(path, _last_sentence, PIECE_BYTES))
+        pieces = Skimmer(targets, Lexicon.of(options), reading["watched"]).skim(
+            chunks(path, _last_sentence, PIECE_BYTES)
+        )
     else:
         pieces = map(Skimmed, chunks(path, _last_sentence))
     first_line = 1

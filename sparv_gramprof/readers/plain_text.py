@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import polars as pl
 
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.readers.standoff import Standoff
+from sparv_gramprof.readers.stream import open_source
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
@@ -23,7 +25,8 @@ def open_plain(path: Path, settings: dict[str, Any]) -> Standoff:
 
 def _read(path: Path, settings: dict[str, Any]) -> str:
     try:
-        text = path.read_text(encoding=settings["encoding"])
+        with open_source(path) as stream:
+            text = TextIOWrapper(stream, settings["encoding"]).read()
     except (UnicodeError, LookupError) as error:
         raise InputError(
             f"{path}: this is not {settings['encoding']} text: {error}.",

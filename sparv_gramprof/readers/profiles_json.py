@@ -83,6 +83,7 @@ def _rows(path: Path) -> Iterator[tuple[str, str, int]]:
         raise InputError(f"{path}: this is not JSON: {error}.", hint=_SHAPE) from None
     if not isinstance(profiles, tuple):
         raise InputError(f"{path}: expected an object with a profile for each word.", hint=_SHAPE)
+    total = 0
     for word, profile in profiles:
         if not isinstance(profile, tuple):
             raise InputError(f"{path}: expected counts for {word!r}, found {_shown(profile)}.", hint=_SHAPE)
@@ -96,6 +97,10 @@ def _rows(path: Path) -> Iterator[tuple[str, str, int]]:
                 raise InputError(
                     f"{path}: {word!r} or its value {value!r} has half of a character.",
                     hint="Remove that escape, or write the file again from UTF-8 text.",
+                )
+            if (total := total + int(count)) > _MAX_COUNT:
+                raise InputError(
+                    f"{path}: the counts add up to more than {_MAX_COUNT:,}.", hint="Leave out some words."
                 )
             yield word, value, int(count)
 

@@ -21,8 +21,6 @@ PIECE_BYTES = 2**20
 _JOINED = 8 * 2**20
 _TAB, _NEWLINE = 9, 10
 _BITS = 20
-_IDLE = np.array([f"# {key} =".encode()[:8] for key in OF_SENTENCES], "S8").view("<u8")
-"""The first eight bytes of the comments that say nothing about a text."""
 _MASKS = np.array([256**length - 1 for length in range(9)], np.uint64)
 
 
@@ -45,11 +43,16 @@ class Skimmed(NamedTuple):
 class Skimmer:
     """Finds the sentences that may hold a target, by the first eight bytes of each lemma."""
 
-    def __init__(self, lemmas: list[str], lexicon: Lexicon) -> None:
+    def __init__(self, lemmas: list[str], lexicon: Lexicon, watched: list[str]) -> None:
         spellings = {*lemmas, *(variant for variant, lemma in lexicon.aliases.items() if lemma in lemmas)}
         spellings |= {unicodedata.normalize("NFD", spelling) for spelling in spellings}
         # An unknown lemma falls back to the form, so its sentence is read too.
         keys = np.array([spelling.encode()[:8] for spelling in (*spellings, "_", "")], "S8").view("<u8")
+        # The first eight bytes of the comments that say nothing about a text. `translit` looks like `translator`.
+        idle, needed = (
+            {f"# {key} =".encode()[:8] for key in each} for each in (OF_SENTENCES, [*watched, "translator"])
+        )
+        self._idle = np.array(sorted(idle - needed), "S8").view("<u8")
         self._column = 1 if lexicon.attribute == "form" else 2
         self._wanted = np.zeros(2**_BITS, bool)
         self._wanted[slots(keys, _BITS)] = True
@@ -93,7 +96,8 @@ class Skimmer:
         start = marks[before] + 1
         lemmas = windows[start] & _MASKS[np.minimum(marks[before + 1] - start, 8)]
         hits = words[self._wanted[slots(lemmas, _BITS)] | (lemmas & _MASKS[1] == ord("|"))]
-        return _reduced(data, starts, opening, is_word, is_comment, opens, hits)
+        comments = np.flatnonzero(is_comment)
+        return _reduced(data, starts, is_word, opens, hits, comments[~np.isin(opening[comments], self._idle)])
 
 
 def _joined(pieces: list[Skimmed]) -> Skimmed:
@@ -101,23 +105,19 @@ def _joined(pieces: list[Skimmed]) -> Skimmed:
     return Skimmed(b"".join(data), *(None if each[0] is None else np.concatenate(each) for each in by_sentence))
 
 
-def _reduced(
-    data: bytes, starts: Ints, opening: Ints, is_word: Bools, is_comment: Bools, opens: Bools, hits: Ints
-) -> Skimmed:
-    """Keep the sentences of the lines that are hits, the sample, and what all other sentences need."""
+def _reduced(data: bytes, starts: Ints, is_word: Bools, opens: Bools, hits: Ints, comments: Ints) -> Skimmed:
+    """Keep the sentences of the lines that are hits, the sample, and the lines that are comments about a text."""
     # A comment belongs to the sentence after it.
     sentence: Ints = np.cumsum(opens) - is_word
     size = np.count_nonzero(opens)
     weight = np.where(np.arange(size + 1) % SAMPLE == 0, np.minimum(size - np.arange(size + 1), SAMPLE), 0)
     read = weight > 0
     read[sentence[hits]] = True
-    comments = np.flatnonzero(is_comment)
-    is_idle = np.isin(opening[comments], _IDLE)
     is_kept = read.copy()
-    is_kept[sentence[comments[~is_idle]]] = True
+    is_kept[sentence[comments]] = True
     kept = read[sentence]
     kept[np.flatnonzero(opens)] = is_kept[:-1]
-    kept[comments[~is_idle]] = True
+    kept[comments] = True
     edges = np.append(starts[run_starts(kept)], len(data))[int(not kept[0]) :].tolist()
     lengths = np.bincount(sentence[is_word], minlength=size)
     pieces = (data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=False))

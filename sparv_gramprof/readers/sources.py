@@ -8,8 +8,10 @@ from sparv_gramprof.errors import ConfigError, InputError, suggest
 from sparv_gramprof.files import digest, fingerprint
 from sparv_gramprof.options import Options
 from sparv_gramprof.options.experiments import for_reading
-from sparv_gramprof.options.formats import FORMATS, extension_of, source_files
+from sparv_gramprof.options.formats import COMPRESSIONS, FORMATS, extension_of, source_files
 from sparv_gramprof.tokens import Source
+
+_USUAL_PACKING = 8
 
 
 def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
@@ -42,6 +44,7 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
             raise InputError(f"{path} is a link to a file that does not exist.", hint="Repair or remove the link.")
         version = digest([kind, settings, fingerprint(path)])
         read = partial(reader.read, path, options)
+        size = path.stat().st_size * (_USUAL_PACKING if path.suffix.lower() in COMPRESSIONS else 1)
         skim = read if kind == "conllu" else None
-        sources[stem] = Source(name, stem, version, path.stat().st_size, read, skim, kind != "profiles_json")
+        sources[stem] = Source(name, stem, version, size, read, skim, kind != "profiles_json")
     return list(sources.values())

@@ -1,7 +1,7 @@
 """Names in the options that match nothing in the corpus, and so would have no effect."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from sparv_gramprof.errors import ConfigError, suggest
 from sparv_gramprof.options import Options
@@ -32,12 +32,12 @@ def idle_settings(table: Table, options: Options) -> Iterator[str]:
         yield from _unmatched(f"where.{name}", wanted_values(wanted), known)
 
 
-def _unmatched(key: str, given: Iterable[str], known: Collection[str]) -> Iterator[str]:
+def _unmatched(key: str, given: Collection[str], known: Collection[str]) -> Iterator[str]:
     by_case = {name.casefold(): name for name in known}
     for name in given:
         if name not in known:
             problem = f"sparv_gramprof.{key}: the corpus has no '{name}'."
             meant = [by_case.get(piece.strip().casefold(), "") for piece in name.split(",")]
-            if all(meant):
+            if all(meant) and not set(meant) <= set(given):
                 raise ConfigError(problem, hint=f"Did you mean [{', '.join(meant)}]?")
             yield f"{problem} {suggest(name, known)}".strip()
