@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sparv_gramprof import GramprofError, Options, count, score
-from sparv_gramprof.api.korp import with_queries
+from sparv_gramprof.api.links import with_queries
 from sparv_gramprof.api.token_results import TokenResults, read_scores
 from sparv_gramprof.plugin.export_names import VrtExport
 from sparv_gramprof.plugin.korp_names import Naming, korp_names

@@ -154,7 +154,7 @@ def test_corpus_text_stays_text(visit, synthetic, tmp_path_factory):
     ("options", "shown", "absent"),
     [
         ({"method": "paper", "periods": ["1800-1859", "1860-1919"]}, "not tested against chance", "95% interval"),
-        ({"periods": "year", "targets": ["lass", "unicorn"], "sentences": False}, "plural fell", "Sentences"),
+        ({"periods": "year", "targets": ["lass", "unicorn"], "sentences": False}, "plural fell", "A sample of"),
         ({"periods": "40 years", "compare": "consecutive"}, "Pair by pair", "Word picture"),
         ({"periods": "40 years", "method": "semantic", "targets": ["lass", "stab"]}, "Word picture", "Pair by pair"),
     ],
