@@ -1,8 +1,10 @@
 """Working on several pieces at once. NumPy, SciPy and polars let go of Python's lock, so threads are enough."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 import polars as pl
@@ -11,6 +13,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MAX_WORKERS = 16
+_busy: set[int] = set()
+"""The threads that are working on an item of an outer map."""
 
 
 def cores() -> int:
@@ -19,16 +23,33 @@ def cores() -> int:
 
 
 def ordered_map(function: Callable[[T], R], items: Iterable[T], workers: int | None = None) -> Iterator[R]:
-    """Map in threads, in order. Only a few items are taken ahead, so memory stays bounded."""
+    """Map in threads, in order. Only a few items are taken ahead, so memory stays bounded.
+
+    A map within another uses no threads while the outer one fills the cores: more would just fight for the lock.
+    """
     workers = workers or cores()
     pool = ThreadPoolExecutor(workers)
+    is_inner = threading.get_ident() in _busy
+    work = function if is_inner else partial(_outer, function)
     running: deque[Future[R]] = deque()
     try:
         for item in items:
-            running.append(pool.submit(function, item))
+            if is_inner and len(_busy) >= cores():
+                running.append(Future())
+                running[-1].set_result(function(item))
+            else:
+                running.append(pool.submit(work, item))
             if len(running) > workers:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _outer(function: Callable[[T], R], item: T) -> R:
+    _busy.add(threading.get_ident())
+    try:
+        return function(item)
+    finally:
+        _busy.discard(threading.get_ident())

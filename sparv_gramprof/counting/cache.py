@@ -51,7 +51,8 @@ def count_corpus(sources: Sequence[Source], plan: Plan, cache: Path, progress: P
         return record
 
     progress(done, total)
-    for folder, record in zip(missing, ordered_map(count, missing), strict=True):
+    # One more than there are cores, since each waits for polars part of the time.
+    for folder, record in zip(missing, ordered_map(count, missing, cores() + 1), strict=True):
         records[folder] = record
         progress(done := done + sizes[folder], total)
     for folder in earlier:

@@ -10,7 +10,7 @@ from sparv_gramprof.arrays import Ints
 from sparv_gramprof.counts import TEXT_SIZES
 from sparv_gramprof.tokens import Batch, Source, Tally
 
-FEWEST_TOKENS = 200_000
+FEWEST_TOKENS = 400_000
 
 
 class Member(NamedTuple):

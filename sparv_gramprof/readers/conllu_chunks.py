@@ -4,7 +4,7 @@ Each call to polars has a fixed cost that adds up over many small files, so ther
 """
 
 from pathlib import Path
-from typing import NoReturn
+from typing import Final, NoReturn
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,7 @@ from sparv_gramprof.readers.stream import require_utf8
 from sparv_gramprof.tokens import MAX_SENTENCE_TOKENS
 
 _COLUMNS = ["id", "form", "lemma", "pos", "xpos", "feats", "head", "deprel", "deps", "misc"]
+_ENGINE: Final = "in-memory"  # The streaming engine takes longer to start, and a chunk is in memory anyway.
 _STANDARD_ORDER = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 
 
@@ -35,7 +36,7 @@ class Chunk:
         rows = self._read_rows(extra)
         self.lines = len(rows)
         self._word_lines = np.flatnonzero(rows["is_word"].to_numpy())
-        tokens = rows.lazy().filter("is_word").select(*_TOKENS, *map(_extra, extra)).collect()
+        tokens = rows.lazy().filter("is_word").select(*_TOKENS, *map(_extra, extra)).collect(engine=_ENGINE)
         ids = tokens["id"].to_numpy()
         self._sentence_lines = self._word_lines[ids == 1]
         self.sentences = len(self._sentence_lines)
@@ -58,7 +59,7 @@ class Chunk:
                 extra_columns="ignore",
                 raise_if_empty=False,
             )
-            return rows.with_columns(_KINDS).drop([] if extra else ["xpos", "deps", "misc"]).collect()
+            return rows.with_columns(_KINDS).drop([] if extra else ["xpos", "deps", "misc"]).collect(engine=_ENGINE)
         except pl.exceptions.PolarsError as error:
             require_utf8(self._data, self._path, self._first_line)
             raise InputError(f"{self._path}: cannot be read as CoNLL-U: {error}") from None
@@ -79,7 +80,7 @@ class Chunk:
     def _comments(self, rows: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
         """Return the sentences' ids and the texts' comments, and refuse lines that are nothing known."""
         others = rows.lazy().with_row_index("line").filter(_IS_OTHER & ~_IS_TEXT if self.sentences else _IS_OTHER)
-        comments = others.with_columns(_TRIMMED).select(_COMMENTS).with_columns(_KEYS).collect()
+        comments = others.with_columns(_TRIMMED).select(_COMMENTS).with_columns(_KEYS).collect(engine=_ENGINE)
         line, known, broken, declares, is_id, of_text = (comments[name].to_numpy() for name in _FLAGS)
         if not self.sentences and broken.any():
             self._fail(0, "lines end in a lone carriage return", "Save the file with LF line ends.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from sparv_gramprof.arrays import encode
 from sparv_gramprof.json_profiles import KINDS
 from sparv_gramprof.writers.tables import write_tsv
 
@@ -25,13 +26,18 @@ def write_profiles_json(words: pl.DataFrame, counts: pl.DataFrame, periods: list
     numbered = all(re.fullmatch(r"corpus[0-9]{1,9}", period) for period in periods)
     names = periods if numbered else [f"corpus{number}" for number in range(1, len(periods) + 1)]
     write_tsv(pl.DataFrame({"corpus": names, "period": periods}), folder / "corpora.tsv")
+    counts = counts.with_columns(member=pl.concat_str(_quoted(counts["value"]), "count", separator=": "))
     counts = counts.sort("word", -pl.col("count"), "value")
-    counts = counts.with_columns(word=keys.gather(counts["word"]))
-    parts, categories = counts.partition_by("category", "period", as_dict=True), set(counts["category"].unique())
+    members = counts.group_by("category", "period", "word").agg(pl.col("member").str.join(", "))
+    keys, parts = _quoted(keys), members.partition_by("category", "period", as_dict=True)
     for kind, category in KINDS.items():
-        for name, period in zip(names, periods, strict=True) if category in categories else ():
-            profiles: dict[str, dict[str, int]] = {key: {} for key in keys}
-            for key, value, count in parts.get((category, period), counts.clear())["word", "value", "count"].rows():
-                profiles[key][value] = count
-            text = json.dumps(profiles, ensure_ascii=False)
-            (folder / f"{name}_{kind}.json").write_text(f"{text}\n", encoding="utf-8")
+        for name, period in zip(names, periods, strict=True) if category in members["category"] else ():
+            part = parts.get((category, period), members.clear())
+            profiles = pl.repeat("", len(keys), eager=True).scatter(part["word"], part["member"])
+            text = (keys + ": {" + profiles + "}").str.join(", ").item()
+            (folder / f"{name}_{kind}.json").write_text(f"{{{text}}}\n", encoding="utf-8")
+
+
+def _quoted(strings: pl.Series) -> pl.Series:
+    codes, values = encode(strings)
+    return pl.Series(map(json.JSONEncoder(ensure_ascii=False).encode, values), dtype=pl.String).gather(codes)
