@@ -13,6 +13,7 @@ import polars as pl
 from sparv_gramprof.arrays import Ints
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.files import is_intact, write_atomically
+from sparv_gramprof.parallel import grouped
 from sparv_gramprof.parts import TABLES, Entries, Part, read_entries, store
 
 FORMAT_VERSION = 1
@@ -55,15 +56,7 @@ class Counts:
 
     def groups(self) -> Iterator[list[Part]]:
         """Yield the parts in groups that are large enough to be read efficiently, and small enough for memory."""
-        group, entries = [], 0
-        for part in self.parts:
-            group.append(part)
-            entries += part.entries
-            if entries >= _ENTRIES_PER_SCAN:
-                yield group
-                group, entries = [], 0
-        if group:
-            yield group
+        return grouped(self.parts, lambda part: part.entries, _ENTRIES_PER_SCAN)
 
     @cached_property
     def _text_rows(self) -> Ints:

@@ -22,6 +22,18 @@ def cores() -> int:
     return min(pl.thread_pool_size(), _MAX_WORKERS)
 
 
+def grouped(items: Iterable[T], size: Callable[[T], int], least: int) -> Iterator[list[T]]:
+    """Yield runs of items whose sizes add up to at least `least`, and then the rest."""
+    group, total = [], 0
+    for item in items:
+        group.append(item)
+        if (total := total + size(item)) >= least:
+            yield group
+            group, total = [], 0
+    if group:
+        yield group
+
+
 def ordered_map(function: Callable[[T], R], items: Iterable[T], workers: int | None = None) -> Iterator[R]:
     """Map in threads, in order. Only a few items are taken ahead, so memory stays bounded.
 

@@ -58,6 +58,15 @@ def test_the_parse_is_that_of_a_stock_pipeline(tmp_path, data, speech):
     assert batch.tokens.select(COLUMNS).rows() == list(map(tuple, expected))
 
 
+def test_short_files_that_are_parsed_together_get_their_own_parses(tmp_path, data, speech):
+    files = [raw(speech[start:end]) for start, end in ((0, 300), (300, 2000), (2000, 3000))]
+    together = parser(tmp_path / "together", data / "stanza")
+    together.prepare(files, None, 1, lambda done, total: None)
+    for file in files:
+        (alone,) = parse(parser(tmp_path / "alone", data / "stanza"), file)
+        assert next(together.read(file, None)).tokens.equals(alone.tokens)
+
+
 def test_targets_lose_nothing_and_a_second_run_needs_no_model(tmp_path, data, speech, monkeypatch):
     whole, part = (parser(tmp_path / name, data / "stanza") for name in ("whole", "partial"))
     (full,) = parse(whole, raw(speech))

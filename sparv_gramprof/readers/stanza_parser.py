@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from sparv_gramprof.files import digest
 from sparv_gramprof.options import Options
+from sparv_gramprof.parallel import grouped
 from sparv_gramprof.readers import stanza_tasks as tasks
 from sparv_gramprof.readers.standoff import Standoff, batches
 from sparv_gramprof.readers.standoff_texts import dividing_elements, split_texts, text_element
@@ -23,6 +24,8 @@ Wanted = Callable[[pl.Series], pl.Series]
 
 _MAX_THREADS = 8
 _FORMS_PER_TASK = 2_000
+_SENTENCES_PER_TASK = 200
+"""Enough to fill the models' batches with sentences of about the same length."""
 _CHARACTERS_PER_WORKER = 100_000
 """Less text than this does not repay the time that a worker takes to load the models."""
 
@@ -68,7 +71,8 @@ class Parser:
             undone = tasks.UNPARSED & _needed(forms)
             sentences = ((path, tasks.load(path).filter(undone)["sentence"].unique()) for path in sizes)
             waiting = sorted((each for each in sentences if len(each[1])), key=lambda each: -len(each[1]))
-            run(tasks.parse, ((path, numbers.to_list()) for path, numbers in waiting), len(waiting), 2)
+            groups = list(grouped(waiting, lambda each: len(each[1]), _SENTENCES_PER_TASK))
+            run(tasks.parse, (({path: rows.to_list() for path, rows in group},) for group in groups), len(groups), 2)
             return forms
 
     def words(self, file: Standoff) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -73,18 +74,19 @@ def _split(words: list[tuple[str, int, int]], limit: int) -> Iterator[list[tuple
     yield words[start:]
 
 
-def parse(models: Models, path: Path, sentences: list[int]) -> None:
-    """Tag, lemmatise and parse some sentences of a piece."""
-    words = load(path)
-    chosen = pl.col("sentence").is_in(sentences)
-    forms = words.filter(chosen).group_by("sentence", maintain_order=True).agg("form")["form"].to_list()
-    document = as_document([[{"text": form} for form in sentence] for sentence in forms])
+def parse(models: Models, sentences: dict[Path, list[int]]) -> None:
+    """Tag, lemmatise and parse some sentences of each of some pieces."""
+    pieces = {path: load(path).with_columns(chosen=pl.col("sentence").is_in(some)) for path, some in sentences.items()}
+    chosen = {path: words.filter("chosen") for path, words in pieces.items()}
+    forms = pl.concat(words.group_by("sentence", maintain_order=True).agg("form") for words in chosen.values())
+    document = as_document([[{"text": form} for form in sentence] for sentence in forms["form"].to_list()])
     with shortcuts(steps := processors(models)):
         for step in ("pos", "lemma", "depparse"):
             document = steps[step].process(document)
-    rows = document.get(["lemma", "upos", "feats", "head", "deprel", "xpos"])
-    parsed = words.filter(chosen).with_columns(pl.DataFrame(rows, _PARSED, orient="row"))
-    save(pl.concat([words.filter(~chosen), parsed]).sort("sentence", "id"), path)
+    rows = iter(document.get(["lemma", "upos", "feats", "head", "deprel", "xpos"]))
+    for path, words in chosen.items():
+        parsed = words.with_columns(pl.DataFrame(list(islice(rows, len(words))), _PARSED, orient="row"))
+        save(pl.concat([pieces[path].remove("chosen"), parsed]).drop("chosen").sort("sentence", "id"), path)
 
 
 def possible_lemmas(models: Models, forms: list[str], path: Path) -> None:
