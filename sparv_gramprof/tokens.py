@@ -20,6 +20,8 @@ TOKENS = pl.Schema(
 SENTENCES = pl.Schema({"text": pl.UInt32, "id": pl.String})
 ATTRIBUTE = "@"
 """Starts the name of each column that holds a text attribute."""
+VARIES = "(varies within a text)"
+"""The value of an attribute that would have divided texts, had the options named it when they were counted."""
 
 MAX_SENTENCE_TOKENS = 100_000
 
@@ -34,11 +36,13 @@ class Batch:
             optional column `skipped` gives the length of sentences that were passed over, and so have no tokens.
             Another, `weight`, says how many times a sentence's words other than targets count (by default once).
         texts: The texts that start in this batch: `name` (null if it has none) and a string column per attribute.
+        varying: Attribute columns whose value has changed within some text of the source, here or earlier.
     """
 
     tokens: pl.DataFrame
     sentences: pl.DataFrame
     texts: pl.DataFrame
+    varying: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

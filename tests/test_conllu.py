@@ -233,6 +233,21 @@ def test_skimming_keeps_the_comments_about_texts(counted):
     assert skimmed.select(columns).equals(full.select(columns)) and len(full) == 8
 
 
+@pytest.mark.parametrize(
+    "named",
+    [{"unit": "speaker"}, {"strata": ["speaker"]}, {"where": {"speaker": "A"}}, {"period_attribute": "speaker"}],
+)
+def test_a_comment_that_changes_within_a_text_must_be_named_when_counting(counted, named):
+    text = "".join(
+        sentence("a", newdoc=year, date=year, house="upper", speaker="A") + sentence("a", house="upper", speaker="B")
+        for year in (1800, 1801, 1900, 1901)
+    )
+    with pytest.raises(GramprofError, match=r"'speaker' changes within a text of a\.conllu"):
+        score(counted(text), **named)
+    assert score(counted(text, **named), **named)["periods"]["texts"].sum() == (4 if "where" in named else 8)
+    assert score(counted(text), strata=["house"])["periods"]["texts"].sum() == 4
+
+
 def test_exported_counts_do_not_give_away_the_order_of_words(counted):
     words = [f"word{number}" for number in range(30)]
     exports = []

@@ -1,5 +1,6 @@
 """Joining the batches of a bundle's sources into batches that are worth their fixed cost."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import polars as pl
 
 from sparv_gramprof.arrays import Ints
 from sparv_gramprof.counts import TEXT_SIZES
-from sparv_gramprof.tokens import Batch, Source, Tally
+from sparv_gramprof.tokens import VARIES, Batch, Source, Tally
 
 FEWEST_TOKENS = 400_000
 
@@ -41,6 +42,7 @@ class Joiner:
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
         self._texts: list[pl.DataFrame] = []
+        self._varying: dict[str, set[int]] = defaultdict(set)
         self.first_texts = [0]
         """The number of each source's first text, and then the number of texts."""
         self._last_text, self._seen = -1, 0
@@ -58,6 +60,8 @@ class Joiner:
                 if isinstance(batch, Tally):
                     yield batch
                 elif len(batch.sentences):
+                    for column in batch.varying:
+                        self._varying[column].add(number)
                     if held and _columns(batch) != _columns(held[0][1]):
                         yield self._join(held)
                         held, tokens = [], 0
@@ -84,6 +88,10 @@ class Joiner:
         totals = np.zeros((len(texts), len(TEXT_SIZES)), np.int64)
         for rows in sizes:
             totals[rows["text"].to_numpy()] += rows.select(TEXT_SIZES).to_numpy()
+        source = np.repeat(np.arange(len(lengths)), lengths)
+        for column in self._varying.keys() & texts.columns:
+            varies = pl.Series(np.isin(source, list(self._varying[column]))) & texts[column].is_not_null()
+            texts = texts.with_columns(texts[column].set(varies, VARIES))
         sources = pl.DataFrame(
             {
                 "source": [source.name for source in self._sources],
@@ -91,7 +99,7 @@ class Joiner:
                 "first": self.first_texts[:-1],
                 "texts": lengths,
             }
-        )[np.repeat(np.arange(len(lengths)), lengths)]
+        )[source]
         numbered = pl.format("{}#{}", "stem", pl.int_range(1, pl.len() + 1) - pl.col("first"))
         unnamed = pl.when(pl.col("texts") > 1).then(numbered).otherwise("stem")
         names = sources.select("source", name=pl.lit(texts["name"]).cast(pl.String).fill_null(unnamed))

@@ -32,6 +32,9 @@ class Texts:
     Args:
         watched: The result of `watched_keys`.
         keep_all: Whether other comments are attributes too. Any of them may quote a sentence.
+
+    Attributes:
+        varying: As in a `Batch`.
     """
 
     def __init__(self, watched: list[str], *, keep_all: bool) -> None:
@@ -39,6 +42,7 @@ class Texts:
         self._count = 0
         self._current: dict[str, str | None] = {"name": None}
         self._columns: set[str] = set()
+        self.varying: set[str] = set()
 
     def split(self, comments: pl.DataFrame, sentences: int) -> tuple[Ints, pl.DataFrame]:
         """Return each sentence's text, and the texts that start here.
@@ -78,6 +82,9 @@ class Texts:
             self._columns.update(list(others)[: max(_MAX_ATTRIBUTES - len(self._columns), 0)])
             kept = {column: value for column, value in others.items() if column in self._columns}
             return {"name": next(filter(None, reversed(marks.values())), None), **kept, **watched}
+        for column, value in others.items():
+            if self._current.get(column) != value and len(self.varying) < _MAX_ATTRIBUTES:
+                self.varying.add(column)
         return None if watched.items() <= self._current.items() else self._current | watched
 
 

@@ -55,7 +55,7 @@ def read(path: Path, options: Options, targets: list[str] | None = None) -> Iter
                 kept = np.cumsum(piece.is_kept) - 1
                 sentences = {name: column[kept] for name, column in sentences.items()}
                 sentences |= {"skipped": piece.skipped, "weight": piece.weight}
-            yield Batch(tokens, pl.DataFrame(sentences), started)
+            yield Batch(tokens, pl.DataFrame(sentences), started, frozenset(texts.varying))
 
 
 def _last_sentence(data: bytes) -> int:

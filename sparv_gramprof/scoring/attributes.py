@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from sparv_gramprof.errors import ConfigError, suggest
-from sparv_gramprof.tokens import ATTRIBUTE
+from sparv_gramprof.tokens import ATTRIBUTE, VARIES
 
 
 class Attributes:
@@ -41,6 +41,12 @@ class Attributes:
             raise ConfigError(
                 f"sparv_gramprof.{key}: no text has the attribute '{name}'.",
                 hint=suggest(name, self._columns) if values is None else f"{from_path}'{self._columns['file'][0]}'.",
+            )
+        if (varies := values == VARIES).any():
+            raise ConfigError(
+                f"sparv_gramprof.{key}: '{name}' changes within a text of {self._columns['file'].filter(varies)[0]}, "
+                "which was counted as a whole.",
+                hint=f"Count again with this `{key}`: give it to `count`, or put it in the config of that corpus.",
             )
         return values
 
