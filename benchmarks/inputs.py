@@ -1,5 +1,6 @@
 """Large inputs, built from the Swedish novels with a vocabulary that keeps growing."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -51,4 +52,5 @@ class Novels:
             file = {"two files": "early" if year < SPLIT_YEAR else "late", "many files": name}.get(layout, "all")
             with (folder / f"{file}.conllu").open("ab") as stream:
                 stream.write(text)
+        os.sync()  # Or the disk would still be busy while something is timed.
         return folder

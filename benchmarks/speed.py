@@ -12,7 +12,6 @@ from benchmarks.harness import NOVELS_PATTERN, Bench, Timing, bench, data_folder
 from benchmarks.inputs import NOVELS_TOKENS, SPLIT_YEAR, Novels
 
 PERIODS = [f"1800-{SPLIT_YEAR - 1}", f"{SPLIT_YEAR}-1940"]
-SCORES = "sparv_gramprof:scores"
 
 
 def peer(work: Bench, checkout: Path | None, source: Path, targets: list[str]) -> Timing:
@@ -35,13 +34,16 @@ def _row(job: str, ours: Timing, theirs: Timing) -> list[Any]:
     return [job, ours.seconds, f"{ours.megabytes:,.0f}", theirs.seconds, f"{theirs.seconds / ours.seconds:.2f}"]
 
 
+def _scores(work: Bench, corpus: Path) -> Timing:
+    """Return the median of three cold runs, which are so short that the machine's noise would decide a single one."""
+    return sorted(work.sparv(corpus, "run", "sparv_gramprof:scores") for _ in range(3))[1]
+
+
 def _small(work: Bench, novels: Novels, checkout: Path | None) -> Iterator[list[Any]]:
     source, shipped = novels.write(work.folder / "small", 1, "two files"), data_folder() / "sv-novels"
     many = novels.targets(5000)
     corpus = work.corpus("novels", shipped, path_pattern=NOVELS_PATTERN, periods=PERIODS, method="paper", targets=many)
-    yield _row(
-        "6M tokens, 5,000 targets, `paper`", work.sparv(corpus, "run", SCORES), peer(work, checkout, source, many)
-    )
+    yield _row("6M tokens, 5,000 targets, `paper`", _scores(work, corpus), peer(work, checkout, source, many))
     theirs = peer(work, checkout, source, novels.targets(2000))
     for job, options in (
         ("`paper`", {"periods": PERIODS, "method": "paper"}),
@@ -59,7 +61,7 @@ def _large(work: Bench, novels: Novels, checkout: Path | None, copies: int, layo
     source = novels.write(work.folder / "large", copies, "two files")
     theirs = peer(work, checkout, source, few)
     corpus = work.corpus("copies", source, periods=PERIODS, method="paper", targets=few)
-    yield _row(f"{size}, 40 targets, `paper`", work.sparv(corpus, "run", SCORES), theirs)
+    yield _row(f"{size}, 40 targets, `paper`", _scores(work, corpus), theirs)
     for layout in layouts:
         shutil.rmtree(source)
         corpus = work.corpus("copies", novels.write(source, copies, layout), periods=PERIODS)
