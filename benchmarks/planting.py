@@ -36,7 +36,9 @@ def with_periods(counts: Counts, period: np.ndarray) -> Counts:
 def choose_plants(counts: Counts, period: np.ndarray, number: int, random: np.random.Generator) -> pl.DataFrame:
     """Choose words with 200 tokens in 20 texts on both sides of a random break, and a value of each to give way."""
     options = Options.of({"period_attribute": "slice", "labels": "top", "distance": "cosine", "examples": 0})
-    changes = Scorer(with_periods(counts, period)).score(options.override({"min_listed": 400}))
+    changes = Scorer(with_periods(counts, period)).score(
+        options.override({"min_listed": 400, "families": ["morphology", "syntax"]})
+    )
     word, periods = ["lemma", "pos"], int(period.max()) + 1
     frequencies = changes["frequencies"].with_columns(pl.col("period").cast(int))
     words = frequencies.select(word).unique(maintain_order=True)
@@ -47,7 +49,7 @@ def choose_plants(counts: Counts, period: np.ndarray, number: int, random: np.ra
     )
     sides = sides.group_by(word).agg(pl.min("count", "texts"), tokens=pl.sum("count"))
     words = words.join(sides.filter(pl.col("count") >= 200, pl.col("texts") >= 20), on=word).drop("count", "texts")
-    values = changes["profiles"].filter(pl.col("category") != "dependent").group_by(*word, "category", "value")
+    values = changes["profiles"].group_by(*word, "category", "value")
     values = values.agg(pl.sum("count")).sort("count", "value", descending=True).group_by(*word, "category")
     values = values.agg(
         old=pl.first("value"), new=pl.col("value").slice(1).first(), top=pl.first("count"), total=pl.sum("count")
