@@ -96,11 +96,14 @@ def _step(setting: str) -> int | None:
 def _steps(step: int, days: Ints) -> dict[str, Span]:
     first, last = int(days.min()) // step, int(days.max()) // step
     check_number(last - first + 1)
-    return _labelled_steps(step, range(first, last + 1))
+    return _by_label(_nth_step(step, index) for index in range(first, last + 1))
 
 
-def _labelled_steps(step: int, indices: Iterable[int]) -> dict[str, Span]:
-    spans = [Span(index * step, (index + 1) * step - 1) for index in indices]
+def _nth_step(step: int, index: int) -> Span:
+    return Span(index * step, (index + 1) * step - 1)
+
+
+def _by_label(spans: Iterable[Span]) -> dict[str, Span]:
     return {_label(span): span for span in spans}
 
 
@@ -125,9 +128,11 @@ def _automatic(days: Ints) -> dict[str, Span]:
         filled = np.unique(days // step).tolist()
         if len(filled) <= most and _evenest_cut(days // step)[0] >= enough:
             has_room = filled[-1] - filled[0] < min(2 * len(filled), _MOST_AUTOMATIC)
-            return _labelled_steps(step, range(filled[0], filled[-1] + 1) if has_room else filled)
+            spans = (_nth_step(step, index) for index in (range(filled[0], filled[-1] + 1) if has_room else filled))
+            extent = years(int(days.min()) // YEAR, int(days.max()) // YEAR)
+            return _by_label(Span(max(start, extent.start), min(end, extent.end)) for start, end in spans)
     first, middle, end = (int(index) * steps[0] for index in (days.min() // steps[0], cut, days.max() // steps[0] + 1))
-    return {_label(span): span for span in (Span(first, middle - 1), Span(middle, end - 1))}
+    return _by_label([Span(first, middle - 1), Span(middle, end - 1)])
 
 
 def _evenest_cut(periods: Ints) -> tuple[int, int]:
