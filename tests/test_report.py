@@ -172,6 +172,7 @@ def test_other_settings_on_a_narrow_screen(visit, synthetic, options, shown, abs
         page.wait_for_function("document.documentElement.scrollWidth <= 360")
     text = page.locator("main").inner_text()
     assert shown in text and absent not in text
+    assert bool(page.locator("main blockquote").count()) == options.get("sentences", True)
 
 
 def test_experiments_against_gold(visit, synthetic_counts, changes, tmp_path):
