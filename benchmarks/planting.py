@@ -35,10 +35,8 @@ def with_periods(counts: Counts, period: np.ndarray) -> Counts:
 
 def choose_plants(counts: Counts, period: np.ndarray, number: int, random: np.random.Generator) -> pl.DataFrame:
     """Choose words with 200 tokens in 20 texts on both sides of a random break, and a value of each to give way."""
-    options = Options.of({"period_attribute": "slice", "labels": "top", "distance": "cosine", "examples": 0})
-    changes = Scorer(with_periods(counts, period)).score(
-        options.override({"min_listed": 400, "families": ["morphology", "syntax"]})
-    )
+    settings = {"period_attribute": "slice", "labels": "top", "distance": "cosine", "examples": 0, "min_listed": 400}
+    changes = Scorer(with_periods(counts, period)).score(Options.of(settings | {"families": ["morphology", "syntax"]}))
     word, periods = ["lemma", "pos"], int(period.max()) + 1
     frequencies = changes["frequencies"].with_columns(pl.col("period").cast(int))
     words = frequencies.select(word).unique(maintain_order=True)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import polars as pl
 
 from sparv_gramprof.arrays import Bools, Ints, run_starts, slots
 from sparv_gramprof.lexicon import Lexicon
-from sparv_gramprof.parallel import ordered_map
+from sparv_gramprof.parallel import grouped, ordered_map
 from sparv_gramprof.readers.comments import OF_SENTENCES
 
 SAMPLE = 32
@@ -59,16 +60,8 @@ class Skimmer:
 
     def skim(self, pieces: Iterable[bytes]) -> Iterator[Skimmed]:
         """Skim pieces of whole sentences, and join what is left into enough for a batch."""
-        group: list[Skimmed] = []
-        for piece in ordered_map(self._skim, pieces):
-            if group and (
-                (piece.skipped is None) != (group[0].skipped is None) or sum(len(each.data) for each in group) > _JOINED
-            ):
-                yield _joined(group)
-                group = []
-            group.append(piece)
-        if group:
-            yield _joined(group)
+        for _, alike in groupby(ordered_map(self._skim, pieces), lambda piece: piece.skipped is None):
+            yield from map(_joined, grouped(alike, lambda piece: len(piece.data), _JOINED + 1))
 
     def _skim(self, data: bytes) -> Skimmed:
         """Skim a piece, unless it is not plainly well formed and so needs a closer look."""
