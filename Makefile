@@ -16,7 +16,7 @@ lint: .venv/tools
 	$(BIN)/lint-imports
 
 docs: .venv/ready
-	$(BIN)/python -m sparv_gramprof.options.reference > docs/options.md
+	$(BIN)/python -m sparv_gramprof.config.reference > docs/options.md
 
 .venv/ready: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 14) else "Python 3.11 to 3.13 is needed: make PYTHON=python3.13")'

@@ -11,7 +11,7 @@ import polars as pl
 
 from benchmarks.harness import ICEPAHC_PATTERN, NOVELS_PATTERN, Bench, bench, data_folder, print_table, timed
 from sparv_gramprof import Counts, count
-from sparv_gramprof.files import walk
+from sparv_gramprof.core.files import walk
 from sparv_gramprof.synthetic import write_corpus
 
 OURS = [f"<token>:sparv_gramprof.{name}" for name in ("score", "status", "category", "head_word")]
@@ -21,12 +21,12 @@ SHORT_TEXT = 20
 _LOAD = """
 import sys, polars as pl
 from pathlib import Path
-from sparv_gramprof.changes import SCHEMAS, Changes
+from sparv_gramprof.model.changes import SCHEMAS, Changes
 names = ["scores", "periods", "profiles", "frequencies"]
 tables = {n: pl.read_csv(f"export/sparv_gramprof/{n}.tsv", separator="\\t", schema=SCHEMAS[n]) for n in names}
 """
 _OUR_SQL = """
-from sparv_gramprof.writers.sql import write_sql
+from sparv_gramprof.korp.sql import write_sql
 write_sql(Changes(tables), "test", pl.DataFrame({"corpus": ["TEST"], "protected": [False]}), Path("ours.sql"))
 """
 _SPARV_SQL = """

@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.api.counting import count_sources
-from sparv_gramprof.counts import Counts
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.design.attributes import Attributes
+from sparv_gramprof.model.counts import Counts
+from sparv_gramprof.model.tokens import Batch, Source
 from sparv_gramprof.readers.sources import find_sources
-from sparv_gramprof.scoring.attributes import Attributes
 from sparv_gramprof.scoring.scorer import Scorer
-from sparv_gramprof.tokens import Batch, Source
 
 SHIFT = 0.25
 

@@ -5,7 +5,7 @@ import polars as pl
 
 from benchmarks.harness import data_folder, print_table
 from sparv_gramprof import Options, count
-from sparv_gramprof.arrays import Floats
+from sparv_gramprof.core.arrays import Floats
 from sparv_gramprof.evaluation.metrics import spearman
 from sparv_gramprof.scoring.scorer import Scorer
 

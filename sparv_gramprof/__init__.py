@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from sparv_gramprof.api.presenting import report as report
     from sparv_gramprof.api.presenting import story as story
     from sparv_gramprof.api.scoring import score as score
-    from sparv_gramprof.changes import Changes as Changes
-    from sparv_gramprof.counts import Counts as Counts
+    from sparv_gramprof.config import Options as Options
     from sparv_gramprof.errors import GramprofError as GramprofError
-    from sparv_gramprof.options import Options as Options
+    from sparv_gramprof.model.changes import Changes as Changes
+    from sparv_gramprof.model.counts import Counts as Counts
     from sparv_gramprof.writers.story import Story as Story
 
 _MODULES = {
@@ -24,10 +24,10 @@ _MODULES = {
     "score": "api.scoring",
     "load": "api.loading",
     **dict.fromkeys(("story", "chart", "report", "Page"), "api.presenting"),
-    "Changes": "changes",
-    "Counts": "counts",
+    "Changes": "model.changes",
+    "Counts": "model.counts",
     "GramprofError": "errors",
-    "Options": "options",
+    "Options": "config",
     "Story": "writers.story",
 }
 __all__ = list(_MODULES)

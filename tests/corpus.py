@@ -8,8 +8,8 @@ import subprocess
 import polars as pl
 import yaml
 
-from sparv_gramprof.changes import SCHEMAS
 from sparv_gramprof.cli.sparv_command import SPARV
+from sparv_gramprof.model.changes import SCHEMAS
 
 
 class Corpus:

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import hashed, scrambled
-from sparv_gramprof.counts import Counts
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.korp import COUNTS
+from sparv_gramprof.core.arrays import hashed, scrambled
+from sparv_gramprof.core.files import path_order
+from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.errors import ConfigError, InputError
-from sparv_gramprof.files import path_order
-from sparv_gramprof.lexicon import WORD_RULES, Lexicon
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.korp import COUNTS
-from sparv_gramprof.scoring.attributes import Attributes
-from sparv_gramprof.tokens import ATTRIBUTE
+from sparv_gramprof.lexicon.rules import WORD_RULES, Lexicon
+from sparv_gramprof.model.counts import Counts
+from sparv_gramprof.model.tokens import ATTRIBUTE
 
 CORPUS, PROTECTED = "corpus", "protected"
 """Columns of `Counts.texts`: the id of the corpus that a text was counted in, and whether that is protected."""

@@ -13,15 +13,15 @@ from typing import Any
 from filelock import FileLock
 
 from sparv_gramprof.api.collection import with_included
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.experiments import variants
+from sparv_gramprof.core.files import user_path
 from sparv_gramprof.counting.cache import Progress, count_corpus
 from sparv_gramprof.counting.plan import Plan
-from sparv_gramprof.counts import Counts
 from sparv_gramprof.errors import writing
-from sparv_gramprof.files import user_path
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.experiments import variants
+from sparv_gramprof.model.counts import Counts
+from sparv_gramprof.model.tokens import Source
 from sparv_gramprof.readers.sources import find_sources
-from sparv_gramprof.tokens import Source
 
 _MOST_SKIMMED = 500
 _FEWEST_BYTES = 500_000_000

@@ -6,19 +6,19 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.changes import Changes
-from sparv_gramprof.counts import Counts
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.experiments import DEFAULT, differences, variants
+from sparv_gramprof.config.families import FamilyOptions
+from sparv_gramprof.config.lemmas import LemmaOptions
+from sparv_gramprof.config.texts import TextOptions
 from sparv_gramprof.errors import GramprofError
 from sparv_gramprof.evaluation.evaluator import Evaluator
 from sparv_gramprof.evaluation.gold import Pair, read_gold
 from sparv_gramprof.evaluation.overview import Overview
-from sparv_gramprof.json_profiles import KINDS
-from sparv_gramprof.lexicon import Lexicon
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.experiments import DEFAULT, differences, variants
-from sparv_gramprof.options.families import FamilyOptions
-from sparv_gramprof.options.lemmas import LemmaOptions
-from sparv_gramprof.options.texts import TextOptions
+from sparv_gramprof.lexicon.rules import Lexicon
+from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.model.counts import Counts
+from sparv_gramprof.model.json_profiles import KINDS
 from sparv_gramprof.scoring.comparison import filled_periods
 from sparv_gramprof.scoring.scorer import Scorer
 from sparv_gramprof.scoring.table import Table

@@ -12,13 +12,13 @@ from sparv_gramprof.api.counting import counted
 from sparv_gramprof.api.experiments import run_experiments
 from sparv_gramprof.api.presenting import write_report
 from sparv_gramprof.api.scoring import score_with
-from sparv_gramprof.changes import Changes
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.files import digest, walk, write_atomically
 from sparv_gramprof.counting.cache import Progress
-from sparv_gramprof.counts import Counts
-from sparv_gramprof.files import digest, walk, write_atomically
-from sparv_gramprof.options import Options
+from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.model.counts import Counts
+from sparv_gramprof.model.tokens import Source
 from sparv_gramprof.scoring.scorer import Scorer
-from sparv_gramprof.tokens import Source
 from sparv_gramprof.writers.publishing import published, publishing, withdraw
 from sparv_gramprof.writers.tables import write_tables
 

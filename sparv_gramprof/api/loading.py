@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from sparv_gramprof.api.lookup import find_words
-from sparv_gramprof.changes import Changes
-from sparv_gramprof.files import user_path
+from sparv_gramprof.core.files import user_path
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.readers.export import export_folder, read_record, read_table, table_names
 
 

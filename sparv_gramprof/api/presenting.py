@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sparv_gramprof.api.lookup import find_words, rows_about
-from sparv_gramprof.changes import Changes
-from sparv_gramprof.files import user_path, write_atomically
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.files import user_path, write_atomically
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.story import Story, tell
 
 

@@ -8,12 +8,12 @@ import polars as pl
 
 from sparv_gramprof.api.collection import other_word_rules, with_included
 from sparv_gramprof.api.experiments import run_experiments
-from sparv_gramprof.api.links import with_queries
-from sparv_gramprof.changes import Changes
-from sparv_gramprof.counts import FORMAT_VERSION, Counts
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import ConfigError, InputError
-from sparv_gramprof.files import digest
-from sparv_gramprof.options import Options
+from sparv_gramprof.korp.links import with_queries
+from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.model.counts import FORMAT_VERSION, Counts
 from sparv_gramprof.scoring.scorer import Scorer
 from sparv_gramprof.version import __version__
 

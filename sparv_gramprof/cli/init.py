@@ -12,9 +12,9 @@ from sparv_gramprof.cli.survey.dates import find_dates
 from sparv_gramprof.cli.survey.draft import Draft
 from sparv_gramprof.cli.survey.formats import Found, find_format, head
 from sparv_gramprof.cli.survey.sample import raw_xml_texts, read_sample
+from sparv_gramprof.config.formats import FORMATS
+from sparv_gramprof.core.files import refuse_linked_folders, user_path
 from sparv_gramprof.errors import ConfigError, InputError
-from sparv_gramprof.files import refuse_linked_folders, user_path
-from sparv_gramprof.options.formats import FORMATS
 
 STANZA_CLASSES = {"token": "sparv_gramprof.token"}
 

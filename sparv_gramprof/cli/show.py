@@ -11,7 +11,7 @@ from rich.text import Text
 
 from sparv_gramprof.api.loading import load
 from sparv_gramprof.api.lookup import find_words, rows_about
-from sparv_gramprof.changes import Changes
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.glossary import STATUSES
 from sparv_gramprof.writers.story import Row, counted, percent, span, tell
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints, factorise, hashed, run_starts
+from sparv_gramprof.core.arrays import Ints, factorise, hashed, run_starts
 from sparv_gramprof.counting.families import bundles, observe, word_forms
 from sparv_gramprof.counting.joining import Joined
 from sparv_gramprof.counting.observed import Observed
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.counting.view import View, Words
-from sparv_gramprof.counts import BLOCKS, CELL, DEPREL, FEATS, NO_FEATS, TEXT_SIZES
-from sparv_gramprof.parts import TABLES
-from sparv_gramprof.tokens import Tally
+from sparv_gramprof.model.counts import BLOCKS, CELL, DEPREL, FEATS, NO_FEATS, TEXT_SIZES
+from sparv_gramprof.model.parts import TABLES
+from sparv_gramprof.model.tokens import Tally
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
-from sparv_gramprof.tokens import Source
+from sparv_gramprof.model.tokens import Source
 
 SMALL_BYTES = 16 * 2**20
 

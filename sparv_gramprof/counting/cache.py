@@ -8,15 +8,15 @@ from typing import Any
 
 import polars as pl
 
+from sparv_gramprof.core.files import digest, is_intact, write_atomically
+from sparv_gramprof.core.parallel import cores, ordered_map
 from sparv_gramprof.counting.bundles import bundles
 from sparv_gramprof.counting.memory import Memory
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.counting.storing import count_bundle
-from sparv_gramprof.counts import TEXT_SIZES, Counts
-from sparv_gramprof.files import digest, is_intact, write_atomically
-from sparv_gramprof.parallel import cores, ordered_map
-from sparv_gramprof.parts import Part
-from sparv_gramprof.tokens import Source
+from sparv_gramprof.model.counts import TEXT_SIZES, Counts
+from sparv_gramprof.model.parts import Part
+from sparv_gramprof.model.tokens import Source
 from sparv_gramprof.version import __version__
 
 Progress = Callable[[int, int], None]

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Coded, Ints
+from sparv_gramprof.core.arrays import Coded, Ints
 from sparv_gramprof.counting.observed import Observed, observed
 from sparv_gramprof.counting.slots import has_pos
 from sparv_gramprof.counting.view import View

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 import polars as pl
 
-from sparv_gramprof.arrays import Coded
+from sparv_gramprof.core.arrays import Coded
 from sparv_gramprof.counting import constructions, slots
 from sparv_gramprof.counting.observed import Observed, observed, observed_within
 from sparv_gramprof.counting.view import View, recode
-from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, FILLER, FORM, FUNCTION, NO_FEATS, WORD
-from sparv_gramprof.lexicon import without_scores
+from sparv_gramprof.lexicon.rules import without_scores
+from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, FILLER, FORM, FUNCTION, NO_FEATS, WORD
 
 
 def bundles(view: View) -> Coded:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints
-from sparv_gramprof.counts import TEXT_SIZES
-from sparv_gramprof.tokens import VARIES, Batch, Source, Tally
+from sparv_gramprof.core.arrays import Ints
+from sparv_gramprof.model.counts import TEXT_SIZES
+from sparv_gramprof.model.tokens import VARIES, Batch, Source, Tally
 
 FEWEST_TOKENS = 400_000
 

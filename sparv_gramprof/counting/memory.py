@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from sparv_gramprof.core.files import is_intact
 from sparv_gramprof.counting.joining import Joined
 from sparv_gramprof.counting.view import View
-from sparv_gramprof.counts import TEXT_SIZES
-from sparv_gramprof.files import is_intact
-from sparv_gramprof.tokens import TOKENS, Batch, Source
+from sparv_gramprof.model.counts import TEXT_SIZES
+from sparv_gramprof.model.tokens import TOKENS, Batch, Source
 
 _NUMBERS = [name for name, kind in TOKENS.items() if kind != pl.String]
 _latest = threading.local()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Coded, Ints, pairs
+from sparv_gramprof.core.arrays import Coded, Ints, pairs
 
 
 class Observed(NamedTuple):

@@ -7,11 +7,11 @@ from typing import Any, Self
 
 import polars as pl
 
-from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, WORD
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.families import DEFAULT_FAMILIES
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.lexicon import Lexicon, read_targets
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.families import DEFAULT_FAMILIES
+from sparv_gramprof.lexicon.rules import Lexicon, read_targets
+from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, WORD
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Bools, Coded, Ints
+from sparv_gramprof.core.arrays import Bools, Coded, Ints
 from sparv_gramprof.counting.observed import Observed, observed_within
 from sparv_gramprof.counting.view import View
-from sparv_gramprof.counts import FILLER, FUNCTION
+from sparv_gramprof.model.counts import FILLER, FUNCTION
 
 _FUNCTION_WORDS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 _NOT_WORDS = ("PUNCT", "SYM", "NUM", "INTJ", "X")

@@ -7,15 +7,15 @@ from typing import Any
 
 import polars as pl
 
+from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.counting.batch import count_batch, count_tally
 from sparv_gramprof.counting.bundles import is_small
 from sparv_gramprof.counting.joining import Joined, Joiner
 from sparv_gramprof.counting.memory import memorised
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.counting.view import View
-from sparv_gramprof.parallel import ordered_map
-from sparv_gramprof.parts import store, store_bytes
-from sparv_gramprof.tokens import Source, Tally
+from sparv_gramprof.model.parts import store, store_bytes
+from sparv_gramprof.model.tokens import Source, Tally
 
 
 def count_bundle(sources: Sequence[Source], plan: Plan, folder: Path, workers: int) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Bools, Coded, Ints, encode, pairs
+from sparv_gramprof.core.arrays import Bools, Coded, Ints, encode, pairs
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.lexicon import Lexicon
+from sparv_gramprof.lexicon.rules import Lexicon
 
 
 class Words(NamedTuple):

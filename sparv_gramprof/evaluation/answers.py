@@ -3,7 +3,7 @@
 import polars as pl
 
 from sparv_gramprof.evaluation.gold import Gold
-from sparv_gramprof.lexicon import Lexicon
+from sparv_gramprof.lexicon.rules import Lexicon
 
 NOT_LISTED = "not in the results"
 

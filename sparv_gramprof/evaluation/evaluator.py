@@ -4,8 +4,9 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.arrays import Floats
-from sparv_gramprof.changes import DIGITS, EVALUATION_SCHEMAS, Changes
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Floats
+from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.evaluation.answers import NOT_LISTED, answer
 from sparv_gramprof.evaluation.baselines import baselines
@@ -13,9 +14,8 @@ from sparv_gramprof.evaluation.gold import Gold
 from sparv_gramprof.evaluation.importance import category_features, correlations
 from sparv_gramprof.evaluation.metrics import METRICS, estimate
 from sparv_gramprof.evaluation.regression import Regression, held_out_predictions
-from sparv_gramprof.files import digest
-from sparv_gramprof.lexicon import Lexicon
-from sparv_gramprof.options import Options
+from sparv_gramprof.lexicon.rules import Lexicon
+from sparv_gramprof.model.changes import DIGITS, EVALUATION_SCHEMAS, Changes
 
 _MOST_NAMED = 10
 

@@ -8,11 +8,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sparv_gramprof.arrays import Floats
+from sparv_gramprof.config.evaluation import GoldOptions
+from sparv_gramprof.core.arrays import Floats
+from sparv_gramprof.core.wordlists import Row, read_rows
 from sparv_gramprof.errors import ConfigError, InputError
-from sparv_gramprof.lexicon import Target, parse_target
-from sparv_gramprof.options.evaluation import GoldOptions
-from sparv_gramprof.wordlists import Row, read_rows
+from sparv_gramprof.lexicon.rules import Target, parse_target
 
 Task = Literal["graded", "binary"]
 Pair = tuple[str, str]

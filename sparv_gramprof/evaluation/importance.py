@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats
+from sparv_gramprof.core.arrays import Floats
 from sparv_gramprof.evaluation.metrics import spearman
 
 

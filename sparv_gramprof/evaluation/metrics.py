@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparv_gramprof.arrays import Floats, run_starts
+from sparv_gramprof.core.arrays import Floats, run_starts
 
 Metric = Callable[[Floats, Floats, Floats], Floats]
 _CELLS_AT_ONCE = 1_000_000

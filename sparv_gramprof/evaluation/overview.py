@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.changes import DIGITS
 from sparv_gramprof.evaluation.metrics import METRICS, spearman
+from sparv_gramprof.model.changes import DIGITS
 
 _WORD = ["lemma", "pos"]
 _CHANGED = pl.col("status") == "changed"

@@ -5,7 +5,7 @@ It has the objective of scikit-learn's liblinear solver with C = 1, which also p
 
 import numpy as np
 
-from sparv_gramprof.arrays import Floats
+from sparv_gramprof.core.arrays import Floats
 
 FOLDS = 5
 _MOST_STEPS = 100

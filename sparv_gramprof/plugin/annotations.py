@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sparv.api import AnnotationAllSourceFiles
 
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.experiments import for_reading
+from sparv_gramprof.core.files import path_order, refuse_linked_folders, walk
 from sparv_gramprof.errors import ConfigError, GramprofError
-from sparv_gramprof.files import path_order, refuse_linked_folders, walk
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.experiments import for_reading
 from sparv_gramprof.plugin import pipeline
 from sparv_gramprof.plugin.freshness import expire_stale, runs_jobs
 from sparv_gramprof.plugin.host import NAME, SETUP, Setup, setting
 from sparv_gramprof.plugin.messages import plain_errors
 
 if TYPE_CHECKING:
-    from sparv_gramprof.tokens import Source
+    from sparv_gramprof.model.tokens import Source
 
 STANZA_TOKEN = f"{NAME}.token"
 _GRAMMAR = {

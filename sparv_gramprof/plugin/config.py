@@ -6,8 +6,8 @@ from typing import Any
 
 from sparv.api import Config
 
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.declare import declared, shown
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.declare import declared, shown
 from sparv_gramprof.plugin.host import NAME, SETUP
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, Export, SourceStructure, exporter
 
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
 from sparv_gramprof.plugin import stamps
 from sparv_gramprof.plugin.annotations import NEEDED, annotated_sources
 from sparv_gramprof.plugin.collection import NO_SOURCES
@@ -16,7 +16,7 @@ from sparv_gramprof.plugin.messages import logger, plain_errors, progress, tell
 
 if TYPE_CHECKING:
     from sparv_gramprof.api.exporting import Exported
-    from sparv_gramprof.tokens import Source
+    from sparv_gramprof.model.tokens import Source
 
 EXPORTERS = {
     "all": ("Profiles, change scores, counts and the report", ("counts", "scores", "report")),

@@ -10,9 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sparv_gramprof.contents import content_digests, read_record
+from sparv_gramprof.core.file_digests import content_digests, read_record
+from sparv_gramprof.core.files import digest, fingerprint, write_atomically
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.files import digest, fingerprint, write_atomically
 from sparv_gramprof.plugin import pipeline
 from sparv_gramprof.plugin.host import NAME, SETUP, WORK_FOLDER
 from sparv_gramprof.version import __version__
@@ -55,7 +55,7 @@ def _bases(paths: list[Path], extension: str) -> dict[str, str]:
 
 def _import_settings() -> Any:
     if SETUP.format:
-        from sparv_gramprof.options.reading import ReadingOptions
+        from sparv_gramprof.config.reading import ReadingOptions
 
         options = SETUP.options()
         named = [options.path_pattern, options.lemma_attribute, options.attributes, sorted(options.text_attributes)]

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from sparv.core import config as sparv_config
 from sparv.core.paths import paths
 
-from sparv_gramprof.files import digest
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.formats import FORMATS
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.formats import FORMATS
+from sparv_gramprof.core.files import digest
 
 NAME = "sparv_gramprof"
 EXPORT_FOLDER: Path = paths.export_dir / NAME

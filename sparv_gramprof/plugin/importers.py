@@ -4,8 +4,8 @@ import re
 
 from sparv.api import Source, SourceFilename, importer
 
+from sparv_gramprof.config.formats import FORMATS, extension_of, source_files
 from sparv_gramprof.errors import InputError
-from sparv_gramprof.options.formats import FORMATS, extension_of, source_files
 from sparv_gramprof.plugin.host import SETUP, Setup, other_settings, set_defaults
 from sparv_gramprof.plugin.messages import plain_errors
 from sparv_gramprof.plugin.token_attributes import ATTRIBUTES, classes

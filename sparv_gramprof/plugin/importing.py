@@ -6,12 +6,12 @@ from pathlib import Path
 import polars as pl
 from sparv.api import Output, SourceStructure, Text
 
+from sparv_gramprof.config import Options
+from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.options import Options
+from sparv_gramprof.model.tokens import SENTENCES, TOKENS, Batch
 from sparv_gramprof.plugin.token_attributes import token_values
 from sparv_gramprof.readers.sources import find_sources
-from sparv_gramprof.scoring.attributes import Attributes
-from sparv_gramprof.tokens import SENTENCES, TOKENS, Batch
 
 _NESTING = ["file", "text", "sentence", "token"]
 _EMPTY = Batch(TOKENS.to_frame(), SENTENCES.to_frame(), pl.DataFrame(schema={"name": pl.String}))

@@ -16,8 +16,8 @@ from sparv.api import (
     uninstaller,
 )
 
+from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import ConfigError, GramprofError
-from sparv_gramprof.files import digest
 from sparv_gramprof.plugin import stamps, token_results
 from sparv_gramprof.plugin.collection import NO_SOURCES
 from sparv_gramprof.plugin.exporters import ANNOTATIONS, CACHE, inputs
@@ -42,7 +42,7 @@ def korp_sql(
     annotations: list[AnnotationAllSourceFiles] = ANNOTATIONS,
 ) -> None:
     """Write `korp.sql`."""
-    from sparv_gramprof.api.korp import export_sql, results
+    from sparv_gramprof.korp.export import export_sql, results
 
     with plain_errors():
         state = stamps.state(setup)
@@ -73,7 +73,7 @@ def uninstall_korp_sql(
     host: str | None = Config("korp.remote_host"),
 ) -> None:
     """Drop the corpus's tables."""
-    from sparv_gramprof.writers.sql import removal
+    from sparv_gramprof.korp.sql import removal
 
     with plain_errors(), tempfile.TemporaryDirectory() as folder:
         (script := Path(folder, "uninstall.sql")).write_text(removal(setup.id), encoding="utf-8")

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, cast
 
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
 from sparv_gramprof.plugin.export_names import VrtExport
 from sparv_gramprof.plugin.host import NAME, SETUP, other_settings, setting
 

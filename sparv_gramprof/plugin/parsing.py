@@ -8,17 +8,17 @@ import polars as pl
 import pycountry
 from sparv.api import Output, util
 
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.experiments import variants
 from sparv_gramprof.counting.plan import Plan
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.experiments import variants
+from sparv_gramprof.model.tokens import Source
 from sparv_gramprof.plugin.annotations import Route
 from sparv_gramprof.plugin.host import NAME, WORK_FOLDER, Setup
 from sparv_gramprof.plugin.messages import progress, tell
 from sparv_gramprof.plugin.token_attributes import token_values
 from sparv_gramprof.plugin.work_files import as_source, open_file
-from sparv_gramprof.readers.stanza_models import Models
-from sparv_gramprof.readers.stanza_parser import Parser, Wanted
-from sparv_gramprof.tokens import Source
+from sparv_gramprof.readers.stanza.models import Models
+from sparv_gramprof.readers.stanza.parser import Parser, Wanted
 
 _CACHE = WORK_FOLDER / f"{NAME}.stanza"
 _STANZA_CODES = {"cmn": "zh", "arb": "ar", "pes": "fa", "ekk": "et", "lvs": "lv"}

@@ -2,7 +2,7 @@
 
 from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, Marker, OutputAllSourceFiles, annotator
 
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
 from sparv_gramprof.plugin.annotations import Needed
 from sparv_gramprof.plugin.host import NAME, SETUP, Setup
 from sparv_gramprof.plugin.messages import plain_errors
@@ -28,7 +28,7 @@ def path_attributes(
     """Write each group's value on every text of each file."""
     import polars as pl
 
-    from sparv_gramprof.scoring.attributes import Attributes
+    from sparv_gramprof.design.attributes import Attributes
 
     paths = [f"{file}.{imported[0].route.extension}" if imported else file for file in files]
     with plain_errors():

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from sparv.api import Export
 
+from sparv_gramprof.config.experiments import named_files
+from sparv_gramprof.core.files import digest, fingerprint, write_atomically
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.files import digest, fingerprint, write_atomically
-from sparv_gramprof.options.experiments import named_files
 from sparv_gramprof.plugin.host import EXPORT_FOLDER, NAME, SETUP, Setup
 from sparv_gramprof.version import __version__
 

@@ -10,8 +10,8 @@ from sparv.api import (
     annotator,
 )
 
+from sparv_gramprof.core.files import digest, fingerprint, user_path
 from sparv_gramprof.errors import ConfigError, GramprofError
-from sparv_gramprof.files import digest, fingerprint, user_path
 from sparv_gramprof.plugin.annotations import STANZA_TOKEN, Needed
 from sparv_gramprof.plugin.host import NAME, SETUP, Setup, set_defaults, setting
 from sparv_gramprof.plugin.messages import plain_errors

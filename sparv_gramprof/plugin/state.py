@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from sparv.api import Marker, OutputMarker, annotator
 
-from sparv_gramprof.files import digest, write_atomically
+from sparv_gramprof.core.files import digest, write_atomically
 from sparv_gramprof.plugin import stamps
 from sparv_gramprof.plugin.host import NAME, SETUP, WORK_FOLDER, Setup, other_settings, setting
 

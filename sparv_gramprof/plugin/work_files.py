@@ -9,18 +9,18 @@ import numpy as np
 import polars as pl
 from sparv.api import Annotation, SourceStructure, Text
 
-from sparv_gramprof.arrays import Ints
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Ints
+from sparv_gramprof.core.files import digest, fingerprint
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.files import digest, fingerprint
-from sparv_gramprof.options import Options
+from sparv_gramprof.model.tokens import TOKENS, Source
 from sparv_gramprof.plugin.annotations import STANZA_TOKEN, Route
 from sparv_gramprof.plugin.host import WORK_FOLDER
 from sparv_gramprof.plugin.messages import logger, tell
-from sparv_gramprof.readers import standoff_tokens
 from sparv_gramprof.readers.plain_text import open_plain
-from sparv_gramprof.readers.standoff import Standoff
-from sparv_gramprof.readers.standoff_texts import DATEFORMAT
-from sparv_gramprof.tokens import TOKENS, Source
+from sparv_gramprof.readers.standoff import tokens as standoff_tokens
+from sparv_gramprof.readers.standoff.reader import Standoff
+from sparv_gramprof.readers.standoff.texts import DATEFORMAT
 
 _HOW_TO_ANNOTATE = f"""Give the tokens their grammar in one of these ways:
   parse raw text:          classes: {{token: {STANZA_TOKEN}}}

@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.changes import EVALUATION_SCHEMAS, QUERIES, SCHEMAS
 from sparv_gramprof.errors import InputError
+from sparv_gramprof.model.changes import EVALUATION_SCHEMAS, QUERIES, SCHEMAS
 
 _AGAIN = "Export again with `sparv run sparv_gramprof:all`."
 _FIXED = SCHEMAS | EVALUATION_SCHEMAS | {"queries": QUERIES}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints
+from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.errors import InputError
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.errors import InputError
-from sparv_gramprof.readers.standoff import Standoff
+from sparv_gramprof.readers.standoff.reader import Standoff
 from sparv_gramprof.readers.stream import open_source
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")

@@ -9,13 +9,13 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.counts import FEATS, NO_FEATS
+from sparv_gramprof.config import Options
 from sparv_gramprof.errors import InputError
-from sparv_gramprof.json_profiles import KINDS
-from sparv_gramprof.lexicon import UPOS
-from sparv_gramprof.options import Options
+from sparv_gramprof.lexicon.rules import UPOS
+from sparv_gramprof.model.counts import FEATS, NO_FEATS
+from sparv_gramprof.model.json_profiles import KINDS
+from sparv_gramprof.model.tokens import ATTRIBUTE, Tally
 from sparv_gramprof.readers.stream import open_source, require_utf8
-from sparv_gramprof.tokens import ATTRIBUTE, Tally
 
 MAX_BYTES = 200_000_000
 

@@ -4,12 +4,12 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.experiments import for_reading
+from sparv_gramprof.config.formats import COMPRESSIONS, FORMATS, extension_of, source_files
+from sparv_gramprof.core.files import digest, fingerprint
 from sparv_gramprof.errors import ConfigError, InputError, suggest
-from sparv_gramprof.files import digest, fingerprint
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.experiments import for_reading
-from sparv_gramprof.options.formats import COMPRESSIONS, FORMATS, extension_of, source_files
-from sparv_gramprof.tokens import Source
+from sparv_gramprof.model.tokens import Source
 
 _USUAL_PACKING = 8
 
@@ -22,7 +22,7 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
     """
     if kind not in FORMATS:
         raise ConfigError(f"'{kind}' is not a source format.", hint=suggest(kind, FORMATS))
-    reader = import_module(f"sparv_gramprof.readers.{kind}")
+    reader = import_module(f"sparv_gramprof.readers.{FORMATS[kind].reader}")
     folder, paths = (location.parent, [location]) if location.is_file() else (location, source_files(location, kind))
     if not paths:
         raise InputError(

@@ -8,8 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
+from sparv_gramprof.config.formats import COMPRESSIONS
 from sparv_gramprof.errors import InputError
-from sparv_gramprof.options.formats import COMPRESSIONS
 
 CHUNK_BYTES = 16 * 2**20
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
+from sparv_gramprof.config import Options
 from sparv_gramprof.errors import ConfigError, suggest
-from sparv_gramprof.options import Options
+from sparv_gramprof.model.tokens import TOKENS
 from sparv_gramprof.readers.tagsets import fill_from_msd
-from sparv_gramprof.tokens import TOKENS
 
 LINE = "#line"
 """The column with each token's line number, for messages."""

@@ -4,7 +4,7 @@ from math import exp, lgamma
 
 import numpy as np
 
-from sparv_gramprof.arrays import Floats, Ints
+from sparv_gramprof.core.arrays import Floats, Ints
 from sparv_gramprof.scoring.comparison import Comparison
 
 MAX_SPLITS = 7

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from sparv_gramprof.counts import DEPENDENT, DEPREL, FEATS, FILLER, FUNCTION, NO_FEATS, WORD
+from sparv_gramprof.config import Options
 from sparv_gramprof.errors import ConfigError, suggest
-from sparv_gramprof.options import Options
+from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, FILLER, FUNCTION, NO_FEATS, WORD
 from sparv_gramprof.scoring.crossing import CROSSED, crossings
 from sparv_gramprof.scoring.relations import relation_groups
 

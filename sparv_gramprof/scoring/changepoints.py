@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats, ratio
+from sparv_gramprof.core.arrays import Floats, ratio
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.effects import Effects, effective_size
 from sparv_gramprof.scoring.vectors import Vectors

@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from sparv_gramprof.arrays import Bools, Ints
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Bools, Ints
+from sparv_gramprof.core.matrices import grouping
 from sparv_gramprof.errors import ConfigError, suggest
-from sparv_gramprof.options import Options
-from sparv_gramprof.scoring.matrices import grouping
 from sparv_gramprof.scoring.table import Table
 
 

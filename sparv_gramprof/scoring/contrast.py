@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats, Ints, ratio
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Floats, Ints, ratio
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.distances import distances
 from sparv_gramprof.scoring.measuring import Measured

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats, ratio
-from sparv_gramprof.counts import FILLER
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Floats, ratio
+from sparv_gramprof.model.counts import FILLER
 
 DIVERSITY = "diversity"
 _HIGH = 0.5

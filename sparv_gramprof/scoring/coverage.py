@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import ratio
-from sparv_gramprof.counts import TEXT_SIZES
-from sparv_gramprof.options import Options
-from sparv_gramprof.scoring.matrices import grouping
-from sparv_gramprof.scoring.placing import NOT_SELECTED, OUTSIDE
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import ratio
+from sparv_gramprof.core.matrices import grouping
+from sparv_gramprof.design.timeline import NOT_SELECTED, OUTSIDE
+from sparv_gramprof.model.counts import TEXT_SIZES
 from sparv_gramprof.scoring.table import Table
 from sparv_gramprof.scoring.vectors import Vectors
 

@@ -2,8 +2,8 @@
 
 import re
 
+from sparv_gramprof.config import Options
 from sparv_gramprof.errors import ConfigError, suggest
-from sparv_gramprof.options import Options
 
 CROSSED = "crossed"
 _USUAL = (("Number", "Definite"), ("Number", "Case"), ("Tense", "Mood"), ("Tense", "Voice"))

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Bools, Floats, Ints, ratio
-from sparv_gramprof.counts import WORD
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
+from sparv_gramprof.model.counts import WORD
 from sparv_gramprof.scoring.effects import Effects, effective_size
 from sparv_gramprof.scoring.intervals import wilson
 from sparv_gramprof.scoring.table import Table

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.changes import IS_NOTABLE
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.model.changes import IS_NOTABLE
 from sparv_gramprof.scoring import coverage, descriptions
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.examples import draw_examples

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from sparv_gramprof.arrays import Floats, Ints, ratio
+from sparv_gramprof.core.arrays import Floats, Ints, ratio
 
 
 def divergence_terms(before: Floats, after: Floats) -> Floats:

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from sparv_gramprof.arrays import Bools, Floats, Ints, ratio
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
 from sparv_gramprof.scoring.distances import divergence_terms
 from sparv_gramprof.scoring.slabs import RARE, Slab
 from sparv_gramprof.scoring.vectors import Vectors

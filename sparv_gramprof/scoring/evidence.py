@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Bools, Floats
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Bools, Floats
 from sparv_gramprof.scoring.arrangements import Arrangements
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.contributions import FamilyScores

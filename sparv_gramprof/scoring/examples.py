@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints, hashed, spans
-from sparv_gramprof.counts import FEATS, Counts
-from sparv_gramprof.options import Options
-from sparv_gramprof.parallel import ordered_map
-from sparv_gramprof.parts import Entries, Part
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Ints, hashed, spans
+from sparv_gramprof.core.parallel import ordered_map
+from sparv_gramprof.model.counts import FEATS, Counts
+from sparv_gramprof.model.parts import Entries, Part
 from sparv_gramprof.scoring.categories import derive_labels
 from sparv_gramprof.scoring.numbering import Members
 from sparv_gramprof.scoring.table import Table

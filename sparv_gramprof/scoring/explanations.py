@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats, Ints, best_in_group, ratio, spans
+from sparv_gramprof.core.arrays import Floats, Ints, best_in_group, ratio, spans
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.contrast import Contrast
 from sparv_gramprof.scoring.effects import Effects, effective_size, sides

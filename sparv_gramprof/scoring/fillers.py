@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats, Ints, encode, pairs
-from sparv_gramprof.counts import FILLER
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Floats, Ints, encode, pairs
+from sparv_gramprof.model.counts import FILLER
 from sparv_gramprof.scoring.categories import derive_labels
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.pooling import OTHER, fewest_fillers

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.counts import FILLER
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.model.counts import FILLER
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.contrast import contrast
 from sparv_gramprof.scoring.contributions import FamilyScores

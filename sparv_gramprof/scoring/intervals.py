@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sparv_gramprof.arrays import Floats
+from sparv_gramprof.core.arrays import Floats
 
 _Z = 1.959964
 

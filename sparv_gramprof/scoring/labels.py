@@ -4,8 +4,8 @@ from bisect import bisect_left
 
 import numpy as np
 
-from sparv_gramprof.arrays import Bools, Floats
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Bools, Floats
 
 FEWEST_FOR_BREAK = 4
 """A break needs two scores on each side."""

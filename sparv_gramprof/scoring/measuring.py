@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sparv_gramprof.arrays import Floats
-from sparv_gramprof.options import Options
-from sparv_gramprof.parallel import ordered_map
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Floats
+from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.effects import Effects
 from sparv_gramprof.scoring.permutation import PermutationTest

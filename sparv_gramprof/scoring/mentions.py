@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 
+from sparv_gramprof.config import Options
+from sparv_gramprof.design.attributes import Attributes
+from sparv_gramprof.design.timeline import wanted_values
 from sparv_gramprof.errors import ConfigError, suggest
-from sparv_gramprof.options import Options
-from sparv_gramprof.scoring.attributes import Attributes
 from sparv_gramprof.scoring.categories import category_names
-from sparv_gramprof.scoring.placing import wanted_values
 from sparv_gramprof.scoring.table import Table
 
 

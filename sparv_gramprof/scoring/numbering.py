@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Bools, Ints, hashed, run_starts, spans
-from sparv_gramprof.parts import Entries
+from sparv_gramprof.core.arrays import Bools, Ints, hashed, run_starts, spans
+from sparv_gramprof.model.parts import Entries
 
 
 class Members:

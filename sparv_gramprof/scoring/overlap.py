@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sparv_gramprof.arrays import Floats, Ints, ratio, run_starts
+from sparv_gramprof.core.arrays import Floats, Ints, ratio, run_starts
 
 SAMPLE = 50
 _USUAL_SHARE = 0.08

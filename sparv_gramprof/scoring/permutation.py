@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from sparv_gramprof.arrays import Floats
-from sparv_gramprof.options import Options
-from sparv_gramprof.parallel import ordered_map
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Floats
+from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.scoring.arrangements import Arrangements
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.residuals import Residuals

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints, run_starts
-from sparv_gramprof.counts import FILLER, FORM
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Ints, run_starts
+from sparv_gramprof.model.counts import FILLER, FORM
 
 OPEN_FAMILIES = (FILLER, FORM)
 """Their values belong to the single word, so word classes have no profile in them."""

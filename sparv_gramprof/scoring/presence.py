@@ -4,7 +4,7 @@ from math import lgamma
 
 import numpy as np
 
-from sparv_gramprof.arrays import Floats, Ints, ratio
+from sparv_gramprof.core.arrays import Floats, Ints, ratio
 from sparv_gramprof.scoring.comparison import Comparison
 
 _log_gamma = np.vectorize(lgamma, otypes=[float])

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from sparv_gramprof.arrays import Bools, Floats, Ints, run_starts
-from sparv_gramprof.scoring.matrices import grouping
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, run_starts
+from sparv_gramprof.core.matrices import grouping
 from sparv_gramprof.scoring.slabs import RARE, Slab
 
 _FEWEST_TOKENS, _SMALLEST_WEIGHT = 3, 2

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
 from sparv_gramprof.scoring.changepoints import change_points
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.findings import Findings, locate

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from sparv_gramprof.changes import Changes, conform
-from sparv_gramprof.counts import FILLER, FUNCTION, Counts
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.families import FamilyOptions
+from sparv_gramprof.config.lemmas import LemmaOptions
+from sparv_gramprof.config.texts import TextOptions
+from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.files import digest
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.families import FamilyOptions
-from sparv_gramprof.options.lemmas import LemmaOptions
-from sparv_gramprof.options.texts import TextOptions
+from sparv_gramprof.model.changes import Changes, conform
+from sparv_gramprof.model.counts import FILLER, FUNCTION, Counts
 from sparv_gramprof.scoring import coverage, descriptions
 from sparv_gramprof.scoring.comparison import Comparison, comparisons, filled_periods, uses_units
 from sparv_gramprof.scoring.details import detail_tables, word_pictures

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Bools, Ints, slots
-from sparv_gramprof.counts import FEATS, FILLER, FUNCTION, Counts
-from sparv_gramprof.parts import Entries
+from sparv_gramprof.core.arrays import Bools, Ints, slots
+from sparv_gramprof.model.counts import FEATS, FILLER, FUNCTION, Counts
+from sparv_gramprof.model.parts import Entries
 from sparv_gramprof.scoring.numbering import Members
 from sparv_gramprof.scoring.pooling import OTHER, fewest_fillers
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from sparv_gramprof.arrays import Floats, Ints, run_starts
+from sparv_gramprof.core.arrays import Floats, Ints, run_starts
+from sparv_gramprof.core.matrices import grouping
 from sparv_gramprof.scoring.comparison import Comparison
-from sparv_gramprof.scoring.matrices import grouping
 from sparv_gramprof.scoring.vectors import Vectors
 
 TOKENS_PER_UNIT = 20

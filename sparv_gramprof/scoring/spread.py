@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from sparv_gramprof.arrays import Ints
+from sparv_gramprof.core.arrays import Ints
 
 
 class Spread:

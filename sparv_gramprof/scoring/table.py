@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from sparv_gramprof.arrays import Ints, encode, factorise, hashed
-from sparv_gramprof.counts import BLOCKS, FEATS, FILLER, WORD, Counts
-from sparv_gramprof.options import Options
-from sparv_gramprof.parallel import ordered_map
-from sparv_gramprof.parts import Entries, Part
-from sparv_gramprof.scoring.design import Design, make_design
-from sparv_gramprof.scoring.matrices import Accumulator, grouping, moved, relabelled, summing
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Ints, encode, factorise, hashed
+from sparv_gramprof.core.matrices import Accumulator, grouping, moved, relabelled, summing
+from sparv_gramprof.core.parallel import ordered_map
+from sparv_gramprof.design.units import Design, make_design
+from sparv_gramprof.model.counts import BLOCKS, FEATS, FILLER, WORD, Counts
+from sparv_gramprof.model.parts import Entries, Part
 from sparv_gramprof.scoring.numbering import Labels, Members, Numbering
 from sparv_gramprof.scoring.sieve import Sieve
 from sparv_gramprof.scoring.spread import Spread

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from sparv_gramprof.arrays import Bools, Floats, Ints, run_starts, spans
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, run_starts, spans
+from sparv_gramprof.core.matrices import grouping, summing
 from sparv_gramprof.scoring.categories import derive_labels
-from sparv_gramprof.scoring.matrices import grouping, summing
 from sparv_gramprof.scoring.pooling import OPEN_FAMILIES, pooled_labels, with_other
 from sparv_gramprof.scoring.table import Table
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from sparv_gramprof.options import Options
+from sparv_gramprof.config import Options
 from sparv_gramprof.scoring.comparison import uses_units
 from sparv_gramprof.scoring.permutation import q_values
 

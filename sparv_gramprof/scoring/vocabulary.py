@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from sparv_gramprof.counts import Counts
+from sparv_gramprof.config import Options
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.lexicon import Lexicon, Target, read_targets
-from sparv_gramprof.options import Options
+from sparv_gramprof.lexicon.rules import Lexicon, Target, read_targets
+from sparv_gramprof.model.counts import Counts
 
 MAX_LISTED_WORDS = 300_000
 MAX_WORD_PERIODS = 2_000_000

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Ints, ratio
-from sparv_gramprof.counts import FILLER
+from sparv_gramprof.core.arrays import Ints, ratio
+from sparv_gramprof.model.counts import FILLER
 from sparv_gramprof.scoring.comparison import Comparison
 from sparv_gramprof.scoring.effects import Effects
 from sparv_gramprof.scoring.explanations import shift_interval

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats, Ints
+from sparv_gramprof.core.arrays import Floats, Ints
 
 FIRST_YEAR, CHANGE_YEAR, LAST_YEAR = 1800, 1860, 1919
 PLANTED = {

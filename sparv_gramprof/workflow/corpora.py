@@ -7,12 +7,12 @@ from typing import Any
 
 import yaml
 
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.experiments import named_files
+from sparv_gramprof.config.formats import FORMATS
+from sparv_gramprof.config.korp import CONFIG, COUNTS, counts_folders
+from sparv_gramprof.core.files import digest, fingerprint, user_path
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.files import digest, fingerprint, user_path
-from sparv_gramprof.options import Options
-from sparv_gramprof.options.experiments import named_files
-from sparv_gramprof.options.formats import FORMATS
-from sparv_gramprof.options.korp import CONFIG, COUNTS, counts_folders
 from sparv_gramprof.version import __version__
 
 NAME = "sparv_gramprof"

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from joblib import cpu_count
 
+from sparv_gramprof.core.files import write_atomically
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.files import write_atomically
 from sparv_gramprof.workflow.corpora import NAME, CorpusDirectory
 from sparv_gramprof.workflow.job import SCORE
 

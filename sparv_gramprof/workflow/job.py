@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from sparv_gramprof.core.files import write_atomically
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.files import write_atomically
 from sparv_gramprof.workflow.corpora import CorpusDirectory
 
 SCORE = "score"

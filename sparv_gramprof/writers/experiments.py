@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sparv_gramprof.changes import Changes
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.tables import write_record, write_tsv
 
 _TABLES = ("scores", "categories", "contributions", "changepoints", "pairs", "periods")

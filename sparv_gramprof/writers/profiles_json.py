@@ -6,8 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from sparv_gramprof.arrays import encode
-from sparv_gramprof.json_profiles import KINDS
+from sparv_gramprof.core.arrays import encode
+from sparv_gramprof.model.json_profiles import KINDS
 from sparv_gramprof.writers.tables import write_tsv
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sparv_gramprof.files import walk, write_atomically
+from sparv_gramprof.core.files import walk, write_atomically
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from sparv_gramprof.changes import Changes
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.glossary import units
 from sparv_gramprof.writers.story import counted, span
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.changes import SCHEMAS, Changes
+from sparv_gramprof.model.changes import SCHEMAS, Changes
 
 
 def write_tsv(table: pl.DataFrame, path: Path) -> None:

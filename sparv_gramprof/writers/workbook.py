@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 from xlsxwriter import Workbook
 
-from sparv_gramprof.changes import Changes
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.shortlist import shortlist
 from sparv_gramprof.writers.summary import summarise
 

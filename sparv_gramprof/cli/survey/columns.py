@@ -5,10 +5,10 @@ from pathlib import Path
 import polars as pl
 
 from sparv_gramprof.cli.survey.draft import Draft
-from sparv_gramprof.lexicon import UPOS
-from sparv_gramprof.readers.pieces import pieces
+from sparv_gramprof.lexicon.rules import UPOS
+from sparv_gramprof.readers.markup.pieces import pieces
+from sparv_gramprof.readers.markup.vrt import MAX_COLUMNS, is_token
 from sparv_gramprof.readers.tagsets import is_suc
-from sparv_gramprof.readers.vrt import MAX_COLUMNS, is_token
 
 _LINES = 5000
 

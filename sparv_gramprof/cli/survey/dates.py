@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from sparv_gramprof.cli.survey.draft import Draft
-from sparv_gramprof.scoring.dates import parse_date
+from sparv_gramprof.design.dates import parse_date
 
 _USUAL = ("datefrom", "date", "year")
 _YEAR = r"(?:1\d|20)\d\d"

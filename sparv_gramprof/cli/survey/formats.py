@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from sparv_gramprof.config.formats import FORMATS, extension_of
+from sparv_gramprof.core.files import walk
 from sparv_gramprof.errors import InputError
-from sparv_gramprof.files import walk
-from sparv_gramprof.options.formats import FORMATS, extension_of
 from sparv_gramprof.readers.stream import open_source
 
 _RAW = {".txt": "text_import", ".docx": "docx_import", ".odt": "odt_import", ".pdf": "pdf_import"}

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from sparv_gramprof.cli.survey.draft import Draft
 from sparv_gramprof.cli.survey.formats import head
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.formats import FORMATS
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.options import Options
-from sparv_gramprof.tokens import ATTRIBUTE, Batch
+from sparv_gramprof.model.tokens import ATTRIBUTE, Batch
 
 Values = dict[str, list[str]]
 
 
 def read_sample(kind: str, files: list[Path], draft: Draft) -> Values:
     """Return the values of the text attributes, and note what the tokens lack."""
-    reader = import_module(f"sparv_gramprof.readers.{kind}")
+    reader = import_module(f"sparv_gramprof.readers.{FORMATS[kind].reader}")
     attributes: Values = {}
     lacking: set[str] | None = None
     for path in files:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.changes import Changes
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.glossary import members
 from sparv_gramprof.writers.report.series import step
 from sparv_gramprof.writers.story import movement

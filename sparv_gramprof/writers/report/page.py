@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from sparv_gramprof.changes import Changes
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.report.payload import blocks
 from sparv_gramprof.writers.shortlist import IS_FINDING
 from sparv_gramprof.writers.story import tell

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.changes import Changes
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.glossary import STATUSES, measure, members
 from sparv_gramprof.writers.report.drift import class_series, largest_shifts
 from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, step, trends

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.arrays import Floats, Ints, encode, ratio, run_starts, spans
+from sparv_gramprof.core.arrays import Floats, Ints, encode, ratio, run_starts, spans
 from sparv_gramprof.writers.glossary import POOLED
 
 WORD = ["lemma", "pos"]

@@ -1,0 +1,14 @@
+"""Options for how much of the sources is analysed."""
+
+from sparv_gramprof.config.declare import group, option
+
+
+@group
+class CountingOptions:
+    """Large corpora."""
+
+    skim: bool | None = option(
+        None,
+        "With `targets`, analyse only the CoNLL-U sentences that can hold one, and every 32nd for the word classes. "
+        "The targets' counts stay exact. Without it, on for a few hundred targets or fewer in more than 500 MB.",
+    )

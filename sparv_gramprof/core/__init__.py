@@ -1,0 +1,1 @@
+"""Arrays, files and threads. Nothing here knows about corpora."""

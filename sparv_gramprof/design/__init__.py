@@ -1,0 +1,1 @@
+"""The design of a study: dates, periods, text attributes, units and strata."""

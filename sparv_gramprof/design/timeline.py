@@ -1,0 +1,152 @@
+"""Placing each text in a period, or leaving it out for a stated reason."""
+
+from dataclasses import dataclass
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Bools, Ints, encode
+from sparv_gramprof.design.attributes import Attributes
+from sparv_gramprof.design.dates import MONTH, YEAR, parse_date
+from sparv_gramprof.design.periods import dated_periods, named_periods
+from sparv_gramprof.errors import ConfigError, InputError
+
+NOT_SELECTED, UNDATED, VAGUE, OUTSIDE = "not selected by where", "no date", "date too vague", "outside the periods"
+_DATES = ("dateformat.datefrom", "datefrom", "date", "year")
+_HOW_TO_DATE = """Give dates in one of these ways:
+  in file names:      path_pattern: '(?P<date>\\d{4})'
+  in the sources:     `# date = 1893` in CoNLL-U, or <text date="1893">; for another attribute, set `date`
+  for other axes:     period_attribute: <an attribute>"""
+
+
+@dataclass(frozen=True)
+class Placing:
+    """Where the texts belong.
+
+    Attributes:
+        labels: The periods, in order.
+        period: Each text's period, or -1.
+        reason: Why a text has no period.
+        axis: The attribute that gave the periods.
+    """
+
+    labels: list[str]
+    period: Ints
+    reason: pl.Series
+    axis: str
+
+
+def place(attributes: Attributes, options: Options) -> Placing:
+    """Place texts by their date, or by `period_attribute`."""
+    selected = _selected(attributes, options)
+    dated = [options.date] if options.date else [name for name in _DATES if _has_digits(attributes.find(name))]
+    if options.period_attribute or (not dated and attributes.find("period") is not None):
+        axis = options.period_attribute or "period"
+        labels, period, reason = _by_value(attributes.get(axis, "period_attribute"), selected, options)
+    elif dated:
+        axis = " or ".join(dated)
+        labels, period, reason = _by_date(attributes, dated, selected, options)
+    else:
+        have = f"The texts have the attributes: {', '.join(attributes.names)}."
+        raise ConfigError(f"No text has a date. {have}", hint=_HOW_TO_DATE)
+    reason[~selected] = NOT_SELECTED
+    period = np.where(reason == "", period, -1)
+    filled = [labels[index] for index in np.unique(period[period >= 0])]
+    if len(filled) < 2:
+        left_out = ", ".join(
+            f"{n:,} ({why})" for why, n in zip(*np.unique(reason, return_counts=True), strict=True) if why
+        )
+        which = f"only one period, {filled[0]}, has" if filled else "none has"
+        raise ConfigError(
+            f"Change needs two periods with texts, but {which} any. Texts left out: {left_out or 'none'}.",
+            hint=f"Check sparv_gramprof.periods against the texts' {axis}.",
+        )
+    return Placing(labels, period, pl.Series(reason, dtype=pl.String).replace("", None), axis)
+
+
+Placed = tuple[list[str], Ints, np.ndarray[tuple[int, ...], np.dtype[np.object_]]]
+
+
+def _has_digits(column: pl.Series | None) -> bool:
+    return column is not None and column.str.contains("[1-9]").any()
+
+
+def wanted_values(setting: Any) -> list[str]:
+    """Return the values that `where` gives for an attribute."""
+    return [normalize("NFC", str(value)) for value in (setting if isinstance(setting, list) else [setting])]
+
+
+def _selected(attributes: Attributes, options: Options) -> Bools:
+    selected = np.ones(len(attributes), bool)
+    for name, wanted in (options.where or {}).items():
+        values = attributes.get(str(name), "where")
+        listed = pl.Series(wanted_values(wanted), dtype=pl.String)
+        # A set such as |fiction|drama| matches each of its members.
+        members = values.str.split("|").list.eval(pl.element().is_in(listed.implode())).list.any()
+        selected &= (members | values.is_in(listed.implode())).fill_null(False).to_numpy()
+        if not selected.any():
+            raise ConfigError(
+                f"sparv_gramprof.where leaves no text at '{name}: {wanted}'.",
+                hint=f"Its values include: {', '.join(values.drop_nulls().unique().sort().head(20))}.",
+            )
+    return selected
+
+
+def _by_value(column: pl.Series, selected: Bools, options: Options) -> Placed:
+    periods = named_periods(options.periods, column.filter(selected).drop_nulls().unique().to_list())
+    index = {value: number for number, values in enumerate(periods.values()) for value in values}
+    period = column.replace_strict(index, default=-1, return_dtype=pl.Int64).fill_null(-1).to_numpy()
+    reason = np.where(column.is_null().to_numpy(), "no period", np.where(period < 0, OUTSIDE, "")).astype(object)
+    return list(periods), period, reason
+
+
+def _by_date(attributes: Attributes, names: list[str], selected: Bools, options: Options) -> Placed:
+    start, end, known = np.zeros(len(attributes), np.int64), np.zeros(len(attributes), np.int64), ~selected
+    for name in names:
+        column = attributes.get(name, "date") if options.date else attributes.find(name)
+        first, last, found = _spans(column, attributes, ~known, options)
+        if name.endswith("datefrom"):
+            _, until, has_end = _spans(attributes.find(name[:-4] + "to"), attributes, found, options)
+            last = np.where(has_end, np.maximum(last, until), last)
+        start[found], end[found], known = first[found], last[found], known | found
+    dated = known & selected
+    if not dated.any():
+        example = attributes.get("file", "date")[0]
+        raise ConfigError(f"No text has a date in '{names[0]}'. The first file is '{example}'.", hint=_HOW_TO_DATE)
+    middle = (start + end) // 2
+    # Months are not chosen automatically where most texts are only dated to a year.
+    by_year = options.periods is None and np.mean((end - start >= MONTH)[dated]) > 0.5
+    periods = dated_periods(options.periods, (middle - by_year * (middle % YEAR))[dated])
+    # The middle of a year says nothing about the month.
+    longest = max(span.end - span.start + 1 for span in periods.values())
+    vague = (longest < YEAR) & (end - start >= max(longest, MONTH))
+    if isinstance(options.periods, str) and (dated & vague).any() and (dated & ~vague).any():
+        periods = dated_periods(options.periods, middle[dated & ~vague])
+    starts, ends = np.array(list(periods.values())).T
+    period = np.searchsorted(starts, middle, side="right") - 1
+    outside = (period < 0) | (middle > ends[period])
+    return list(periods), period, np.select([~dated, vague, outside], [UNDATED, VAGUE, OUTSIDE], "").astype(object)
+
+
+def _spans(
+    column: pl.Series | None, attributes: Attributes, needed: Bools, options: Options
+) -> tuple[Ints, Ints, Bools]:
+    """Read the dates that are needed. A value without digits, such as `None`, is no date."""
+    codes, values = encode(pl.repeat(None, len(needed), dtype=pl.String, eager=True) if column is None else column)
+    spans, found = np.zeros((len(values), 2), np.int64), np.zeros(len(values), bool)
+    wanted = np.unique(codes[needed])
+    for code, value in zip(wanted, values.gather(wanted), strict=True):
+        if not (value and any(digit in value for digit in "123456789")):
+            continue
+        if (span := parse_date(value, options.date_format)) is None:
+            row = int(np.argmax((codes == code) & needed))
+            file, text = (attributes.get(name, "date")[row] for name in ("file", "text"))
+            raise InputError(
+                f"{file}: the date '{value}' of the text '{text}' is ambiguous or unreadable.",
+                hint="Give the date format, such as `date_format: '%d/%m/%Y'`, or write it like 1893-04-12.",
+            )
+        spans[code], found[code] = span, True
+    return spans[codes, 0], spans[codes, 1], found[codes] & needed

@@ -1,0 +1,1 @@
+"""What Korp gets: links, queries, SQL and token annotations."""

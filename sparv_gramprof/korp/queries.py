@@ -1,0 +1,164 @@
+"""A finding as a CQP query: the word, the value that moved, and the texts on one side of the change."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import permutations
+from typing import Any
+
+import polars as pl
+
+from sparv_gramprof.config import Options
+from sparv_gramprof.korp.cqp import Condition, all_of, among, either, token_value
+from sparv_gramprof.lexicon.rules import Lexicon
+from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FILLER, FORM, NO_FEATS, Counts
+from sparv_gramprof.readers.tagsets import fill_from_msd, suc_tags
+from sparv_gramprof.scoring.categories import MORPHOLOGY
+from sparv_gramprof.scoring.crossing import CROSSED
+from sparv_gramprof.scoring.pooling import OTHER
+from sparv_gramprof.scoring.relations import relation_groups
+
+_UNKNOWN = r"(\||_|__UNDEF__)?"
+_MOST_PERMUTED = 4
+_UNSAID = Condition("", exact=False)
+
+
+class Queries:
+    """Writes the queries of one corpus's findings."""
+
+    def __init__(self, changes: Changes, counts: Counts, options: Options) -> None:
+        self._counts, self._options = counts, options
+        self._lexicon = Lexicon(**counts.settings["lexicon"])
+        self._variants = defaultdict(list)
+        for variant, lemma in self._lexicon.aliases.items():
+            self._variants[lemma].append(variant)
+        self._family = dict(changes["categories"].select("category", "family").unique().rows())
+        given = options.korp.attributes or {}
+        absent = ["head_word", "msd", *(["pos", "feats"] if given.get("msd") else [])]
+        self._names = {"form": "word"} | dict.fromkeys(absent) | given
+        self._may_be_sets = not str(changes.run.get("corpus", {}).get("importer")).endswith(":conllu")
+        self._has_unknown = counts.texts.select((pl.col("with_lemma") < pl.col("tokens") - pl.col("skipped")).any())
+
+    def query(self, finding: dict[str, Any], texts: Condition) -> Condition:
+        """Return the query for a row of `scores`, in some texts."""
+        lemma, pos, category, value = (finding[key] for key in ("lemma", "pos", "category", "value"))
+        word = all_of(self._lemma(lemma), self._pos(pos))
+        if value is None or value == OTHER:
+            test = all_of(word, Condition("", exact=value is None), texts)
+        elif category == DEPENDENT:
+            return self._arc(lemma, pos, word, self._relation(value), texts)
+        elif self._family.get(category) == FILLER:
+            slot, filler = category.partition(":")[2], self._lemma(value)
+            relation = self._relation(slot.removesuffix("-of"))
+            if slot.endswith("-of"):
+                arc = self._arc(value, None, filler, all_of(word, relation), texts)
+            else:
+                arc = self._arc(lemma, pos, word, all_of(filler, relation), texts)
+            return Condition(arc.cqp, exact=False)  # Only some parts of speech count as fillers.
+        else:
+            test = all_of(word, self._value(category, value), texts)
+        return Condition(f"[{test.cqp}]", test.exact)
+
+    def _name(self, role: str) -> str | None:
+        return self._names.get(role, role)
+
+    def _equals(self, role: str, pattern: str, operator: str = "=") -> Condition:
+        return Condition(f'{self._name(role)} {operator} "{pattern}"') if self._name(role) else _UNSAID
+
+    def _lemma(self, lemma: str) -> Condition:
+        lexicon, spellings = self._lexicon, [lemma, *self._variants.get(lemma, ())]
+        flag, pattern = " %c" if lexicon.fold_case else "", either(map(token_value, spellings))
+        name, form = self._name(lexicon.attribute) or "word", f'word = "{pattern}"{flag}'
+        if name == "word":
+            return Condition(form)
+        if self._may_be_sets and lexicon.ambiguous == "first":
+            pattern = rf"\|?{pattern}(\|.*)?"
+        elif self._may_be_sets:
+            members = lemma.split("|")
+            orders = map("|".join, permutations(members)) if len(members) <= _MOST_PERMUTED else ()
+            pattern = rf"\|?{either(map(token_value, [*spellings, *orders]))}\|?"
+        cqp = f'{name} = "{pattern}"{flag}'
+        if self._has_unknown.item():
+            cqp = f'({cqp} | ({name} = "{_UNKNOWN}" & {form}))'
+        # Multiword units in a set are counted by rules that a pattern cannot follow.
+        return Condition(cqp, "/" not in lemma and not (self._may_be_sets and (lexicon.multiword or " " in lemma)))
+
+    def _pos(self, pos: str | None) -> Condition:
+        wanted = [pos] if pos else self._options.exclude_pos
+        if not wanted:
+            return Condition("")
+        if not self._name("pos"):
+            return self._tags(lambda tag: (tag["pos"] in wanted) == bool(pos))
+        return self._equals("pos", either(map(token_value, wanted)), "=" if pos else "!=")
+
+    def _value(self, category: str, value: str) -> Condition:
+        options = self._options
+        if category == DEPREL:
+            return self._relation(value)
+        if category in options.attributes:
+            return self._equals(category, token_value(value))
+        family, within = self._family.get(category), category.partition(":")[2]
+        if family == CROSSED:
+            return self._features(map("=".join, zip(within.split("+"), value.split("+"), strict=False)), whole=False)
+        if family == FORM:
+            form = Condition(f'word = "{token_value(value)}" %c')
+            return all_of(self._features(within.split("|"), whole=True), form)
+        if family != MORPHOLOGY:
+            return _UNSAID
+        if options.morphology == "categories":
+            return self._features([f"{category}={value}"], whole=False)
+        whole = options.morphology == "bundles" or value == NO_FEATS
+        if whole and (options.categories or options.exclude_categories):
+            return all_of(self._features(value.split("|"), whole=False), _UNSAID)
+        return self._features(value.split("|"), whole=whole)
+
+    def _features(self, written: Iterable[str], *, whole: bool) -> Condition:
+        """Select tokens that have some features, or just these if they are the `whole` bundle."""
+        features = set(written) - {NO_FEATS}
+        if not self._name("feats"):
+            fits = set.__eq__ if whole else set.__le__
+            return self._tags(lambda tag: fits(features, set(tag["feats"].split("|")) - {NO_FEATS}))
+        tests = [self._equals("feats", token_value(feature), "contains") for feature in sorted(features)]
+        return all_of(*tests, Condition(f"ambiguity({self._name('feats')}) = {len(features)}" if whole else ""))
+
+    def _relation(self, value: str) -> Condition:
+        return self._equals("deprel", either(map(token_value, self._relations.get(value, [value]))))
+
+    @cached_property
+    def _relations(self) -> dict[str, list[str]]:
+        """The relations in each group."""
+        members = defaultdict(list)
+        if self._options.relations != "full":
+            is_relation = pl.col("category").is_in([DEPREL, DEPENDENT])
+            found = {value for part in self._counts.parts for value in part.read("labels").filter(is_relation)["value"]}
+            for relation, group in relation_groups(found, self._options.relations).items():
+                members[group].append(relation)
+        return members
+
+    def _tags(self, fits: Callable[[dict[str, str]], bool]) -> Condition:
+        """Select by SUC tags, in a corpus whose parts of speech or features were derived from those."""
+        if not self._name("msd"):
+            return _UNSAID
+        wanted = {tag["msd"] for tag in self._suc if fits(tag)}
+        others = {tag["msd"] for tag in self._suc} - wanted
+        return self._equals("msd", among(wanted, others)) if wanted else _UNSAID
+
+    @cached_property
+    def _suc(self) -> list[dict[str, str]]:
+        return fill_from_msd(pl.DataFrame({"msd": suc_tags()})).drop_nulls().to_dicts()
+
+    def _arc(self, lemma: str, pos: str | None, head: Condition, dependent: Condition, texts: Condition) -> Condition:
+        """Return the query for a word's dependents."""
+        if self._name("head_word"):
+            named = self._equals("head_word", f"{token_value(lemma)}_{token_value(pos) if pos else '[^_]*'}")
+            fits = Condition("", "/" not in lemma and bool(pos or not self._options.exclude_pos))
+            test = all_of(named, fits, dependent, texts)
+            return Condition(f"[{test.cqp}]", test.exact)
+        word, ref, points = all_of(head, texts).cqp, self._name("ref"), self._name("head")
+        if not (ref and points and dependent.cqp):
+            return Condition(f"[{word}]", exact=False)
+        # CQP gives a single hit where such spans nest or start together.
+        after = f"a:[{word}] []* [{dependent.cqp} & {points} = a.{ref}]"
+        before = f"b:[{dependent.cqp}] []* [{word} & {ref} = b.{points}]"
+        return Condition(f"({after} | {before})", exact=False)

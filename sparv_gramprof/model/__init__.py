@@ -1,0 +1,1 @@
+"""The tables that the stages pass on: tokens, counts and changes."""

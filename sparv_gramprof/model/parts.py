@@ -1,0 +1,108 @@
+"""The counts of one batch of tokens, on disk and in memory."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.core.arrays import Bools, Ints
+from sparv_gramprof.core.files import digest, write_atomically
+
+TABLES = {
+    "words": pl.Schema({"lemma": pl.String, "pos": pl.String, "tokens": pl.UInt64}),
+    "labels": pl.Schema({"category": pl.String, "value": pl.String}),
+    "cells": pl.Schema({"word": pl.UInt32, "label": pl.UInt32, "entries": pl.UInt32}),
+    "entries": pl.Schema({"text": pl.UInt32, "block": pl.UInt8, "count": pl.UInt32}),
+}
+"""A cell names a row of `words` and one of `labels`, and has the next so many rows of `entries`. A null lemma stands
+for all words that were not asked for."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """The files of one batch, each named by the digest of its content.
+
+    Attributes:
+        files: A Parquet file for each of `TABLES`.
+        first_text: The `number` in `Counts.texts` to which the part's text 0 refers.
+        entries: The length of the table of entries.
+        quotes: The Arrow files that hold the batch's sentences. They stay in the cache and are never exported.
+    """
+
+    files: dict[str, Path]
+    first_text: int
+    entries: int
+    quotes: dict[str, Path] | None = None
+
+    def read(self, table: str) -> pl.DataFrame:
+        """Read one of `TABLES`."""
+        return pl.read_parquet(self.files[table].read_bytes())
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Counts as the rows of a sparse matrix: cell `i` has the entries `offsets[i]:offsets[i + 1]`.
+
+    Attributes:
+        words: `lemma` and `pos`. The same word may have several rows.
+        labels: `category` and `value`, likewise.
+        word: Each cell's row in `words`.
+        label: Each cell's row in `labels`.
+        text: Each entry's row in `Counts.texts`.
+        last_text: The text that was counted last, and that the next part may go on with.
+    """
+
+    words: pl.DataFrame
+    labels: pl.DataFrame
+    word: Ints
+    label: Ints
+    offsets: Ints
+    text: Ints
+    block: Ints
+    count: Ints
+    last_text: int
+
+    def in_category(self, category: str) -> Bools:
+        """Tell which cells have a category."""
+        return (self.labels["category"] == category).to_numpy()[self.label]
+
+    def in_family(self, family: str) -> Bools:
+        """Tell which cells have a category of the form `family:part`."""
+        return self.labels["category"].str.starts_with(f"{family}:").to_numpy()[self.label]
+
+
+def read_entries(parts: Sequence[Part], text_rows: Ints) -> Entries:
+    """Read some parts as one, given the row of each text's number."""
+    tables = {name: [part.read(name) for part in parts] for name in TABLES}
+
+    def joined(table: str, column: str, shifts: Sequence[int] | Ints | None = None) -> Ints:
+        columns = [each[column].to_numpy() for each in tables[table]]
+        if shifts is not None:
+            columns = [np.add(values, shift, dtype=np.int64) for values, shift in zip(columns, shifts, strict=False)]
+        return np.concatenate(columns)
+
+    words, labels = (pl.concat(tables[name], rechunk=True) for name in ("words", "labels"))
+    word, label = (joined("cells", name, np.cumsum([0, *map(len, tables[f"{name}s"])])) for name in ("word", "label"))
+    offsets = np.append(0, np.cumsum(joined("cells", "entries"), dtype=np.int64))
+    number = joined("entries", "text", [part.first_text for part in parts])
+    block, count, last = joined("entries", "block"), joined("entries", "count"), int(text_rows[number.max()])
+    return Entries(words.drop("tokens"), labels, word, label, offsets, text_rows[number], block, count, last)
+
+
+def store(frame: pl.DataFrame, folder: Path) -> Path:
+    """Write a table as Parquet, named by its digest. Parquet's own packing of numbers leaves little to compress."""
+    buffer = io.BytesIO()
+    frame.rechunk().write_parquet(
+        buffer, compression="uncompressed", statistics=False, row_group_size=max(len(frame), 1)
+    )
+    return store_bytes(buffer.getvalue(), folder, "parquet")
+
+
+def store_bytes(data: bytes, folder: Path, extension: str) -> Path:
+    """Write a file under its digest, so that damage shows and equal content gets equal names."""
+    path = folder / f"{digest(data)}.{extension}"
+    write_atomically(path, data)
+    return path

@@ -1,0 +1,96 @@
+"""Texts and their attributes, from the comments of a CoNLL-U file."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Ints
+from sparv_gramprof.model.tokens import ATTRIBUTE
+
+_ALWAYS_WATCHED = {"date", "datefrom", "dateto", "year", "period", "author", "genre", "title", "doc_id", "text_id"}
+OF_SENTENCES = ["text", "sent_id", "newpar", "newpar id", "par_id", "para_id", "translit"]
+_WORDING = re.compile(r"text([\[_:.-].*)?|.*[_-]text|translation.*|gloss.*", re.IGNORECASE)
+"""Keys such as `text_en` and `orig_text`, which hold a sentence and say nothing about its text."""
+_MAX_ATTRIBUTES = 200
+
+
+def watched_keys(options: Options) -> list[str]:
+    """Return the comment keys whose change starts a new text, even without `# newdoc`."""
+    named = {name.lower().rpartition(":")[2] for name in options.text_attributes.difference(options.path_groups)}
+    return sorted(_ALWAYS_WATCHED | named)
+
+
+class Texts:
+    """Follows the texts of one file from batch to batch.
+
+    Args:
+        watched: The result of `watched_keys`.
+        keep_all: Whether other comments are attributes too. Any of them may quote a sentence.
+
+    Attributes:
+        varying: As in a `Batch`.
+    """
+
+    def __init__(self, watched: list[str], *, keep_all: bool) -> None:
+        self._watched, self._keep_all = set(watched), keep_all
+        self._count = 0
+        self._current: dict[str, str | None] = {"name": None}
+        self._columns: set[str] = set()
+        self.varying: set[str] = set()
+
+    def split(self, comments: pl.DataFrame, sentences: int) -> tuple[Ints, pl.DataFrame]:
+        """Return each sentence's text, and the texts that start here.
+
+        Args:
+            comments: `sentence`, `key` and `value` of the comments before each sentence, less those `OF_SENTENCES`.
+            sentences: The number of sentences.
+        """
+        is_file_start = not self._count
+        started = {0: self._current} if is_file_start else {}
+        for sentence, rows in groupby(comments.iter_rows(), itemgetter(0)):
+            if text := self._text_after(rows, is_first=is_file_start and sentence == 0):
+                started[sentence] = self._current = text
+        numbers = np.searchsorted(list(started), np.arange(sentences), side="right") + self._count - 1
+        self._count += len(started)
+        names = dict.fromkeys(["name", *{name for text in started.values() for name in text}], pl.String)
+        return numbers, pl.DataFrame({name: [text.get(name) for text in started.values()] for name in names}, names)
+
+    def _text_after(
+        self, rows: Iterable[tuple[int, str, str | None]], *, is_first: bool
+    ) -> dict[str, str | None] | None:
+        """Return the text that a sentence's comments start, if any. Attributes hold until the next `# newdoc`."""
+        marks: dict[str, str | None] = {}
+        watched: dict[str, str | None] = {}
+        others: dict[str, str] = {}
+        for _, key, value in rows:
+            is_mark, column, folded, is_wording = _meaning(key)
+            if is_mark:
+                if column in marks:  # What came before belongs to a document without sentences.
+                    marks, watched, others = {}, {}, {}
+                marks[column] = value
+            elif value is not None and folded in self._watched:
+                watched[column] = value
+            elif value is not None and self._keep_all and not is_wording:
+                others[column] = value
+        if marks or is_first:
+            self._columns.update(list(others)[: max(_MAX_ATTRIBUTES - len(self._columns), 0)])
+            kept = {column: value for column, value in others.items() if column in self._columns}
+            return {"name": next(filter(None, reversed(marks.values())), None), **kept, **watched}
+        for column, value in others.items():
+            if self._current.get(column) != value and len(self.varying) < _MAX_ATTRIBUTES:
+                self.varying.add(column)
+        return None if watched.items() <= self._current.items() else self._current | watched
+
+
+@lru_cache(4096)
+def _meaning(key: str) -> tuple[bool, str, str, bool]:
+    """Return whether a key starts a document, its column, its name in lower case, and whether it holds a sentence."""
+    key = re.sub(r"^newdoc[ _]", "newdoc ", key.removeprefix("meta::"))
+    name = key.removeprefix("newdoc ")
+    return key in ("newdoc", "newdoc id"), ATTRIBUTE + name, name.lower(), bool(_WORDING.fullmatch(name))

@@ -1,0 +1,1 @@
+"""Sparv's stand-off annotations."""
