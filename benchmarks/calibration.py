@@ -12,7 +12,7 @@ import polars as pl
 from benchmarks.harness import ICEPAHC_PATTERN, NOVELS_PATTERN, data_folder, print_table
 from benchmarks.planting import choose_plants, count_planted, shuffled
 from sparv_gramprof import Counts, Options, count, score
-from sparv_gramprof.scoring.scorer import Scorer
+from sparv_gramprof.findings.scorer import Scorer
 
 CORPORA = {
     "icepahc": (ICEPAHC_PATTERN, ["1150-1499", "1800-2008"], "century"),

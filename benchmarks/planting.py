@@ -11,10 +11,10 @@ import polars as pl
 from sparv_gramprof.api.counting import count_sources
 from sparv_gramprof.config import Options
 from sparv_gramprof.design.attributes import Attributes
+from sparv_gramprof.findings.scorer import Scorer
 from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.model.tokens import Batch, Source
 from sparv_gramprof.readers.sources import find_sources
-from sparv_gramprof.scoring.scorer import Scorer
 
 SHIFT = 0.25
 

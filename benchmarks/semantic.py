@@ -7,7 +7,7 @@ from benchmarks.harness import data_folder, print_table
 from sparv_gramprof import Options, count
 from sparv_gramprof.core.arrays import Floats
 from sparv_gramprof.evaluation.metrics import spearman
-from sparv_gramprof.scoring.scorer import Scorer
+from sparv_gramprof.findings.scorer import Scorer
 
 SETS = ("english", "swedish", "norwegian1")
 PERIODS = {"path_pattern": r"^(?P<period>corpus\d)", "period_attribute": "period"}

@@ -15,13 +15,13 @@ from sparv_gramprof.errors import GramprofError
 from sparv_gramprof.evaluation.evaluator import Evaluator
 from sparv_gramprof.evaluation.gold import Pair, read_gold
 from sparv_gramprof.evaluation.overview import Overview
+from sparv_gramprof.findings.scorer import Scorer
 from sparv_gramprof.lexicon.rules import Lexicon
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.model.json_profiles import KINDS
-from sparv_gramprof.scoring.comparison import filled_periods
-from sparv_gramprof.scoring.scorer import Scorer
-from sparv_gramprof.scoring.table import Table
+from sparv_gramprof.profiles.comparison import filled_periods
+from sparv_gramprof.profiles.table import Table
 from sparv_gramprof.writers.answers import write_answers
 from sparv_gramprof.writers.experiments import write_experiment
 from sparv_gramprof.writers.profiles_json import write_profiles_json

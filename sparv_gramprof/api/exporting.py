@@ -15,10 +15,10 @@ from sparv_gramprof.api.scoring import score_with
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import digest, walk, write_atomically
 from sparv_gramprof.counting.cache import Progress
+from sparv_gramprof.findings.scorer import Scorer
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.model.tokens import Source
-from sparv_gramprof.scoring.scorer import Scorer
 from sparv_gramprof.writers.publishing import published, publishing, withdraw
 from sparv_gramprof.writers.tables import write_tables
 

@@ -11,10 +11,10 @@ from sparv_gramprof.api.experiments import run_experiments
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import ConfigError, InputError
+from sparv_gramprof.findings.scorer import Scorer
 from sparv_gramprof.korp.links import with_queries
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import FORMAT_VERSION, Counts
-from sparv_gramprof.scoring.scorer import Scorer
 from sparv_gramprof.version import __version__
 
 _MOST_NAMED = 1000

@@ -10,11 +10,11 @@ from sparv_gramprof.api.counting import counted
 from sparv_gramprof.config import Options
 from sparv_gramprof.counting.cache import Progress
 from sparv_gramprof.errors import writing
+from sparv_gramprof.findings.scorer import Scorer
 from sparv_gramprof.korp.sql import write_sql
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.model.tokens import Source
-from sparv_gramprof.scoring.scorer import Scorer
 from sparv_gramprof.writers.publishing import publishing
 
 

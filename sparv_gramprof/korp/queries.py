@@ -13,11 +13,11 @@ from sparv_gramprof.korp.cqp import Condition, all_of, among, either, token_valu
 from sparv_gramprof.lexicon.rules import Lexicon
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FILLER, FORM, NO_FEATS, Counts
+from sparv_gramprof.profiles.categories import MORPHOLOGY
+from sparv_gramprof.profiles.crossing import CROSSED
+from sparv_gramprof.profiles.pooling import OTHER
+from sparv_gramprof.profiles.relations import relation_groups
 from sparv_gramprof.readers.tagsets import fill_from_msd, suc_tags
-from sparv_gramprof.scoring.categories import MORPHOLOGY
-from sparv_gramprof.scoring.crossing import CROSSED
-from sparv_gramprof.scoring.pooling import OTHER
-from sparv_gramprof.scoring.relations import relation_groups
 
 _UNKNOWN = r"(\||_|__UNDEF__)?"
 _MOST_PERMUTED = 4

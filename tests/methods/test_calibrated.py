@@ -12,8 +12,8 @@ from scipy.spatial.distance import jensenshannon
 from benchmarks.calibration import default_correlations, false_alarms, power
 from benchmarks.harness import ICEPAHC_PATTERN
 from sparv_gramprof import GramprofError, count, score
-from sparv_gramprof.scoring.intervals import newcombe, wilson
-from sparv_gramprof.scoring.permutation import q_values
+from sparv_gramprof.stats.intervals import newcombe, wilson
+from sparv_gramprof.stats.permutation import q_values
 from sparv_gramprof.synthetic import write_corpus
 from tests.corpus import sentence
 

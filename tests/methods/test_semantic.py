@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.semantic import PERIODS as CORPORA
 from sparv_gramprof import count, score
-from sparv_gramprof.scoring.overlap import SAMPLE, mismatch
+from sparv_gramprof.stats.overlap import SAMPLE, mismatch
 from tests.conftest import ROOT
 from tests.corpus import sentence
 from tests.counting.test_families import ALL, noun_with, run, write

@@ -1,0 +1,1 @@
+"""From evidence to results: each word's status, explanation, dates and examples."""

@@ -1,0 +1,1 @@
+"""Counts by word, category and unit, ready to be compared."""

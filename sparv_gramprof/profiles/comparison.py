@@ -1,0 +1,92 @@
+"""Which periods are compared, and which words there is enough of."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Bools, Ints
+from sparv_gramprof.core.matrices import grouping
+from sparv_gramprof.errors import ConfigError, suggest
+from sparv_gramprof.profiles.table import Table
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two or more periods with texts. A *split* `k` puts the first `k` of them before, and the rest after."""
+
+    table: Table
+    periods: Ints
+
+    @cached_property
+    def columns(self) -> Ints:
+        """The columns of the table that lie in these periods."""
+        return np.flatnonzero(np.isin(self.table.design.period, self.periods))
+
+    @cached_property
+    def step(self) -> Ints:
+        """Each column's place among these periods."""
+        return np.searchsorted(self.periods, self.table.design.period[self.columns])
+
+    @cached_property
+    def stratum(self) -> Ints:
+        """Each column's stratum, numbered from 0."""
+        return np.unique(self.table.design.stratum[self.columns], return_inverse=True)[1]
+
+    @cached_property
+    def tokens(self) -> Ints:
+        """Words by these periods."""
+        return self.table.tokens[: len(self.table.words), self.periods]
+
+    @cached_property
+    def units(self) -> Ints:
+        """Words by these periods: the number of columns that have the word."""
+        present: csr_array = (self.table.token_sum[: len(self.table.words)] @ self.table.matrix).sign()
+        return (present @ grouping(self.table.design.period, len(self.table.periods)).T)[:, self.periods].toarray()
+
+    def scorable(self, options: Options) -> Bools:
+        """Tell which words occur in two periods and are frequent enough. A target is scored however rare it is."""
+        frequent = self.tokens.sum(axis=1) >= (options.min_count if options.targets is None else 1)
+        return frequent & (np.count_nonzero(self.tokens, axis=1) >= 2)
+
+    def testable(self, options: Options) -> Bools:
+        """Tell which words have enough tokens, and enough units on both sides of some split."""
+        before = np.cumsum(self.units, axis=1)
+        balanced = np.minimum(before, before[:, -1:] - before).max(axis=1) >= options.min_texts
+        return balanced & (self.tokens.sum(axis=1) >= options.min_count)
+
+    def names(self) -> list[str]:
+        """Return the labels of these periods."""
+        return [self.table.periods[period] for period in self.periods]
+
+
+def uses_units(options: Options) -> bool:
+    """Tell whether the options need more than the totals per period."""
+    return options.labels == "test" or options.distance == "corrected"
+
+
+def filled_periods(table: Table) -> Ints:
+    """Return the periods that have texts."""
+    return np.unique(table.design.period)
+
+
+def comparisons(table: Table, options: Options) -> list[Comparison]:
+    """Return the comparisons that `compare` asks for. The paper's distances know only two periods."""
+    filled = filled_periods(table)
+    if options.compare == "consecutive":
+        chosen = [np.array(pair) for pair in pairwise(filled)]
+    elif options.compare == "reference":
+        labels = [table.periods[period] for period in filled]
+        if options.reference is not None and options.reference not in labels:
+            raise ConfigError(
+                f"sparv_gramprof.reference: '{options.reference}' is not a period with texts.",
+                hint=suggest(options.reference, labels),
+            )
+        reference = filled[labels.index(options.reference or labels[0])]
+        chosen = [np.sort([reference, period]) for period in filled if period != reference]
+    else:
+        chosen = [filled if options.compare == "all" and uses_units(options) else filled[[0, -1]]]
+    return [Comparison(table, periods) for periods in chosen]

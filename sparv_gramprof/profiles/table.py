@@ -1,0 +1,151 @@
+"""Gathering the counts per text into one sparse table of cells by units."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Ints, encode, factorise, hashed
+from sparv_gramprof.core.matrices import Accumulator, grouping, moved, relabelled, summing
+from sparv_gramprof.core.parallel import ordered_map
+from sparv_gramprof.design.units import Design, make_design
+from sparv_gramprof.model.counts import BLOCKS, FEATS, FILLER, WORD, Counts
+from sparv_gramprof.model.parts import Entries, Part
+from sparv_gramprof.profiles.dispersion import Spread
+from sparv_gramprof.profiles.numbering import Labels, Members, Numbering
+from sparv_gramprof.profiles.rare_fillers import Sieve
+from sparv_gramprof.profiles.vocabulary import Vocabulary, make_vocabulary
+
+
+@dataclass(frozen=True)
+class Table:
+    """How often each word, and each word class, has each label in each unit.
+
+    Attributes:
+        word: Each row's word. Word classes are numbered after the words.
+        label: Each row's label.
+        labels: `category` and `value`, as they were counted.
+        matrix: Rows by the columns of the design.
+    """
+
+    counts: Counts
+    design: Design
+    vocabulary: Vocabulary
+    spread: Spread
+    word: Ints
+    label: Ints
+    labels: pl.DataFrame
+    matrix: csr_array
+
+    @property
+    def periods(self) -> list[str]:
+        """The labels of the periods."""
+        return self.design.placing.labels
+
+    @property
+    def words(self) -> pl.DataFrame:
+        """The words."""
+        return self.vocabulary.words
+
+    @cached_property
+    def by_period(self) -> csr_array:
+        """Rows by periods."""
+        return self.matrix @ grouping(self.design.period, len(self.periods), np.int64).T
+
+    @cached_property
+    def token_sum(self) -> csr_array:
+        """The matrix that sums rows to the tokens of each word and word class."""
+        is_bundle = (self.labels["category"] == FEATS).to_numpy()[self.label]
+        return grouping(np.where(is_bundle, self.word, -1), len(self.words) + len(self.vocabulary.classes))
+
+    @cached_property
+    def tokens(self) -> Ints:
+        """Words and word classes by periods."""
+        return (self.token_sum @ self.by_period).toarray()
+
+    @cached_property
+    def class_of(self) -> Ints:
+        """Each word's word class."""
+        return len(self.words) + class_numbers(self.words["word_class"], self.vocabulary.classes)
+
+
+def class_numbers(pos: pl.Series, classes: pl.Series) -> Ints:
+    """Return the place of each part of speech among the word classes."""
+    number = {name: index for index, name in enumerate(classes)}
+    codes, values = encode(pos)
+    return np.array([number.get(value, 0) for value in values], np.int64)[codes]
+
+
+def tabulate(counts: Counts, options: Options) -> Table:
+    """Read the counts once, piece by piece."""
+    design = make_design(counts, options)
+    vocabulary = make_vocabulary(counts, options, len(design.placing.labels))
+    words, period = len(vocabulary.words), design.placing.period
+    spread = Spread(period, words, len(design.placing.labels))
+    rows, labels, total = Numbering(), Labels(), Accumulator(len(design.period))
+    members = Members(vocabulary.members)
+    fewest = options.min_count if options.targets is None else 1
+    sieve = Sieve(counts, members, words, period >= 0, fewest) if FILLER in counts.settings["families"] else None
+
+    def summed(parts: list[Part]) -> _Piece:
+        return _piece(counts.read(parts), design, vocabulary, members, sieve)
+
+    for piece in ordered_map(summed, counts.groups()):
+        spread.add(piece.by_text, piece.last_text)
+        row = rows.number((piece.word << 32 | labels.number(piece.labels)[piece.label]).astype(np.uint64))
+        total.add(moved(piece.by_unit, row, len(rows)))
+    spread.finish()
+    matrix = total.total()
+    keys = rows.keys().astype(np.int64)
+    if design.kind == "token":
+        matrix = _deal(matrix, design, options.seed)
+    return Table(counts, design, vocabulary, spread, keys >> 32, keys & 0xFFFFFFFF, labels.table(), matrix)
+
+
+class _Piece(NamedTuple):
+    """Some parts, summed: rows of a `word` and one of `labels` by units, and the words' tokens by text."""
+
+    word: Ints
+    label: Ints
+    labels: pl.DataFrame
+    by_unit: csr_array
+    by_text: csr_array
+    last_text: int
+
+
+def _piece(entries: Entries, design: Design, vocabulary: Vocabulary, members: Members, sieve: Sieve | None) -> _Piece:
+    words, period = len(vocabulary.words), design.placing.period
+    cell, word = members.of(entries)
+    if sieve:
+        entries, cell, word = sieve.sift(entries, cell, word)
+    is_form, is_bundle = entries.in_category(WORD), entries.in_category(FEATS)[cell]
+    text = np.where(period < 0, -1, np.arange(len(period), dtype=np.int32))[entries.text]
+    by_text = relabelled(entries.count, text, entries.offsets, len(period))
+    by_text = summing(word[is_bundle], cell[is_bundle], (words, len(is_form))) @ by_text
+    scored = np.flatnonzero(~is_form & ~entries.in_family(FILLER) if sieve else ~is_form)
+    word_class = words + class_numbers(entries.words["pos"], vocabulary.classes)
+    word, cell = np.concatenate([word, word_class[entries.word[scored]]]), np.concatenate([cell, scored])
+    label, labelled = factorise(hashed(entries.labels, "category", "value"))
+    label = label[entries.label[cell]]
+    row, first = factorise((word << 32 | label).view(np.uint64))
+    by_unit = summing(row, cell, (len(first), len(is_form))) @ _by_unit(entries, design)
+    used, label = np.unique(label[first], return_inverse=True)
+    return _Piece(word[first], label, entries.labels[labelled[used]], by_unit, by_text, entries.last_text)
+
+
+def _by_unit(entries: Entries, design: Design) -> csr_array:
+    column = design.column.reshape(-1)[entries.text * BLOCKS + entries.block]
+    return relabelled(entries.count, column, entries.offsets, len(design.period))
+
+
+def _deal(matrix: csr_array, design: Design, seed: int) -> csr_array:
+    """Deal each count at random over the pools of its period."""
+    matrix.sort_indices()
+    cells, pools = matrix.tocoo(), int(np.sum(design.period == design.period[0]))
+    dealt = np.random.default_rng(seed).multinomial(cells.data, np.full(pools, 1 / pools))
+    entry, pool = np.nonzero(dealt)
+    return csr_array((dealt[entry, pool], (cells.row[entry], cells.col[entry] + pool)), shape=matrix.shape)

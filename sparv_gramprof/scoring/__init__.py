@@ -1,1 +1,0 @@
-"""Scoring: counts per text become profiles per period, change scores and their explanations."""

@@ -1,0 +1,1 @@
+"""The statistics: distances, permutation tests, effect sizes, intervals and change points."""

@@ -1,0 +1,99 @@
+"""An adaptive permutation test of all words at once, after Besag and Clifford."""
+
+from functools import partial
+
+import numpy as np
+
+from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Floats
+from sparv_gramprof.core.parallel import ordered_map
+from sparv_gramprof.profiles.comparison import Comparison
+from sparv_gramprof.stats.residuals import Residuals
+from sparv_gramprof.stats.shuffles import Arrangements
+
+ENOUGH = 15
+"""A word is settled once this many permutations have matched it: its p is then known to about a quarter."""
+_PILOT, _FIRST_ROUND, _BATCH = 96, 96, 512
+_TIE = 1e-3
+_CELLS_PER_PART = 600
+
+
+class PermutationTest:
+    """Takes words slab by slab, and then goes on with those whose p is still unresolved.
+
+    Attributes:
+        z: Each vector's statistic, in standard deviations above its mean under permutation. NaN if not tested.
+    """
+
+    def __init__(self, comparison: Comparison, vectors: int, options: Options) -> None:
+        self._options = options
+        self._arrangements = Arrangements(comparison, options.seed)
+        self._pilot, self._first = self._arrangements.draw(_PILOT), self._arrangements.draw(_FIRST_ROUND)
+        words = len(comparison.tokens)
+        self._observed = np.full(words, np.nan, np.float32)
+        self._matched, self._drawn = np.zeros(words, np.int64), np.zeros(words, np.int64)
+        self.z = np.full(vectors, np.nan)
+
+    def start(self, residuals: Residuals) -> Residuals:
+        """Run the first round for some words, which settles most of them. Return the others."""
+        if not len(residuals.vectors):
+            return residuals
+        residuals = residuals.standardised(self._pilot)
+        z = residuals.statistics(self._arrangements.observed())
+        self.z[residuals.vectors], self._observed[residuals.words] = z[:, 0], residuals.largest(z)[:, 0]
+        self._count(self._first, residuals)
+        return residuals.only(self._matched < ENOUGH)
+
+    def settle(self, unsettled: list[Residuals], tests: int, part: float) -> None:
+        """Use up what `start` has returned, which came from this part of all the tests that share the error rate."""
+        drawn = _FIRST_ROUND
+        while (still_open := self._regroup(unsettled)) and not self._resolved(still_open, drawn, tests, part):
+            goal = min(2 * drawn, self._options.max_permutations)
+            while drawn < goal:
+                arrangements = self._arrangements.draw(min(_BATCH, goal - drawn))
+                drawn += arrangements.shape[2]
+                spread = ordered_map if len(unsettled) > 1 else map
+                list(spread(partial(self._count, arrangements), unsettled))
+        unsettled.clear()
+
+    def p_values(self) -> Floats:
+        """Return each word's p, or NaN if it was not tested."""
+        p = np.maximum((self._matched + 1) / (self._drawn + 1), self._arrangements.smallest_p)
+        return np.where(self._drawn > 0, p, np.nan)
+
+    def _resolved(self, still_open: int, drawn: int, tests: int, part: float) -> bool:
+        """Tell whether the smallest q that the open words can have is far enough below alpha."""
+        # Those in hand are some of all the words. The others may hold as many open ones in proportion, or none.
+        worst = tests / (still_open * (drawn + 1)) / self._options.alpha
+        cheap = still_open * drawn < 300_000 and drawn < 10_000
+        return drawn >= self._options.max_permutations or (
+            not cheap and worst <= 0.5 and (worst * part <= 0.2 or drawn > 20_000)
+        )
+
+    def _count(self, arrangements: Floats, residuals: Residuals) -> None:
+        words = residuals.words
+        largest = residuals.largest(residuals.statistics(arrangements))
+        self._matched[words] += np.count_nonzero(largest >= self._observed[words, None] - _TIE, axis=1)
+        self._drawn[words] += arrangements.shape[2]
+
+    def _regroup(self, unsettled: list[Residuals]) -> int:
+        """Drop the settled words, pack the rest into parts of an efficient size, and return their number."""
+        is_open, parts = self._matched < ENOUGH, unsettled[::-1]
+        unsettled.clear()
+        group: list[Residuals] = []
+        while parts:
+            if len((part := parts.pop().only(is_open)).vectors):
+                group.append(part)
+            if group and (not parts or sum(len(part.cells) for part in group) >= _CELLS_PER_PART):
+                unsettled.append(Residuals.joined(group) if len(group) > 1 else group[0])
+                group = []
+        return sum(len(part.words) for part in unsettled)
+
+
+def q_values(p: Floats) -> Floats:
+    """Return Benjamini and Hochberg's adjusted p values, passing over NaN."""
+    order = np.argsort(p, kind="stable")[: np.count_nonzero(~np.isnan(p))]
+    q = np.full(len(p), np.nan)
+    scaled = p[order] * len(order) / np.arange(1, len(order) + 1)
+    q[order] = np.minimum(np.minimum.accumulate(scaled[::-1])[::-1], 1)
+    return q
