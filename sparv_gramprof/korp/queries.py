@@ -10,7 +10,7 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.korp.cqp import Condition, all_of, among, either, token_value
-from sparv_gramprof.lexicon.rules import Lexicon
+from sparv_gramprof.lexicon.rules import LEXICON_PREFIX, Lexicon
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FILLER, FORM, NO_FEATS, Counts
 from sparv_gramprof.profiles.categories import MORPHOLOGY
@@ -37,7 +37,11 @@ class Queries:
         given = options.korp.attributes or {}
         absent = ["head_word", "msd", *(["pos", "feats"] if given.get("msd") else [])]
         self._names = {"form": "word"} | dict.fromkeys(absent) | given
-        self._may_be_sets = not str(changes.run.get("corpus", {}).get("importer")).endswith(":conllu")
+        corpus = changes.run.get("corpus", {})
+        self._may_be_sets = not str(corpus.get("importer")).endswith(":conllu")
+        is_modern = ":saldo." in corpus.get("annotations", {}).get("lemma", "")
+        may_be_historical = corpus.get("language", "swe") == "swe" and not is_modern
+        self._prefix = f"({LEXICON_PREFIX})?" if may_be_historical and self._lexicon.attribute == "lemma" else ""
         self._has_unknown = counts.texts.select((pl.col("with_lemma") < pl.col("tokens") - pl.col("skipped")).any())
 
     def query(self, finding: dict[str, Any], texts: Condition) -> Condition:
@@ -73,16 +77,18 @@ class Queries:
         if name == "word":
             return Condition(form)
         if self._may_be_sets and lexicon.ambiguous == "first":
-            pattern = rf"\|?{pattern}(\|.*)?"
+            pattern = rf"\|?{self._prefix}{pattern}(\|.*)?"
         elif self._may_be_sets:
             members = lemma.split("|")
             orders = map("|".join, permutations(members)) if len(members) <= _MOST_PERMUTED else ()
-            pattern = rf"\|?{either(map(token_value, [*spellings, *orders]))}\|?"
+            pattern = either(map(token_value, [*spellings, *orders]))
+            pattern = rf"\|?({self._prefix}{pattern}\|?)+" if self._prefix else rf"\|?{pattern}\|?"
         cqp = f'{name} = "{pattern}"{flag}'
         if self._has_unknown.item():
             cqp = f'({cqp} | ({name} = "{_UNKNOWN}" & {form}))'
-        # Multiword units in a set are counted by rules that a pattern cannot follow.
-        return Condition(cqp, "/" not in lemma and not (self._may_be_sets and (lexicon.multiword or " " in lemma)))
+        # Multiword units, and joint lemmas from several lexicons, are counted by rules that a pattern cannot follow.
+        by_rule = lexicon.multiword or " " in lemma or bool(self._prefix and "|" in lemma)
+        return Condition(cqp, "/" not in lemma and not (self._may_be_sets and by_rule))
 
     def _pos(self, pos: str | None) -> Condition:
         wanted = [pos] if pos else self._options.exclude_pos

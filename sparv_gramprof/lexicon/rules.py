@@ -21,6 +21,8 @@ _POS_HEADING = r"u?pos(.?tag)?|part.of.speech|word.?class|ordklass"
 _VARIANT_HEADING = r"variants?|alias(es)?|from|form|spelling|old"
 _NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?")
 _SCORE = r":-?[0-9]+(?:\.[0-9]+(?:e[+-]?[0-9]+)?|e[+-]?[0-9]+)\|"
+LEXICON_PREFIX = "(dalinm|swedbergm|fsvm)--"
+"""What Sparv puts before a baseform that it found in a historical lexicon, as in `dalinm--qvinna`."""
 
 WORD_RULES = {
     "attribute": "lemma_attribute",
@@ -89,6 +91,12 @@ def without_scores(values: pl.Series) -> pl.Series:
     return values.zip_with(~values.str.starts_with("|").fill_null(False), values.str.replace_all(_SCORE, "|"))
 
 
+def without_lexicon_prefix(lemmas: pl.Series) -> pl.Series:
+    """Return lemmas, or sets of them, without `LEXICON_PREFIX`. Lemgrams and senses keep it: it is part of their id."""
+    stripped = lemmas.str.replace_all(rf"(^|\|){LEXICON_PREFIX}", "${1}")
+    return lemmas.zip_with(lemmas.str.contains("..", literal=True).fill_null(False), stripped)
+
+
 @dataclass(frozen=True)
 class Lexicon:
     """The rules that turn a token's lemma, or a word in a user's list, into the word that is counted."""
@@ -104,6 +112,7 @@ class Lexicon:
         """Read the rules from the options and the alias file."""
         aliases: dict[str, str] = {}
         for row, *words in read_aliases(options.aliases) if options.aliases else []:
+            words = [word if ".." in word else re.sub(f"^{LEXICON_PREFIX}", "", word) for word in words]
             variant, lemma = (word.lower() if options.fold_case else word for word in words)
             if variant != lemma and aliases.setdefault(variant, lemma) != lemma:
                 raise InputError(
@@ -117,7 +126,7 @@ class Lexicon:
 
     def spell(self, lemmas: pl.Series) -> pl.Series:
         """Return lemmas composed, folded and with aliases replaced."""
-        lemmas = lemmas.str.normalize("NFC")
+        lemmas = without_lexicon_prefix(lemmas).str.normalize("NFC")
         lemmas = lemmas.str.to_lowercase() if self.fold_case else lemmas
         return lemmas.replace(self.aliases) if self.aliases else lemmas
 
@@ -126,7 +135,7 @@ class Lexicon:
         is_set = (lemmas.str.starts_with("|") & lemmas.str.ends_with("|")).fill_null(False)
         if not is_set.any():
             return lemmas
-        sets = without_scores(lemmas.filter(is_set)).str.normalize("NFC")
+        sets = without_lexicon_prefix(without_scores(lemmas.filter(is_set))).str.normalize("NFC")
         sets = sets.str.to_lowercase() if self.fold_case else sets
         chosen, several = sets.str.strip_chars("|"), (~sets.str.contains(r"^\|[^|:]+\|$")).arg_true()
         chosen.scatter(several, pl.Series(map(self._choose, sets.gather(several)), dtype=pl.String))

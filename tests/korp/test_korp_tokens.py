@@ -143,7 +143,7 @@ def test_odd_lemmas_in_the_corpus_workbench(corpus, hostile):
 def test_queries_for_sets_of_lemmas_and_suc_tags(corpus):
     singular, plural = "NN.NEU.SIN.IND.NOM", "NN.NEU.PLU.IND.NOM"
     rows = [("1850", "huvud", "|huvud|", singular)] * 9 + [("1850", "hufvud", "|", plural)] * 2
-    rows += [("1950", "huvuden", "|huvud|huva|", plural)] * 3 + [("1950", "huvud", "|huvud|", singular)] * 4
+    rows += [("1950", "huvuden", "|dalinm--huvud|huva|", plural)] * 3 + [("1950", "huvud", "|huvud|", singular)] * 4
     rows += [("1950", "huvor", "|huva|huvud|", plural), ("1950", "huvud", "|huvud|", "VB.INF.AKT")]
     lines = "".join(f'<text year="{year}">\n{word}\t{lemma}\t{msd}\n</text>\n' for year, word, lemma, msd in rows)
     found = queries(

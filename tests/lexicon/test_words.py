@@ -54,6 +54,16 @@ def test_lemma_sets(lemmas, space):
     assert lemmas(*words, multiword_lemmas=True) == {"fack": 1, f"i{space}dag": 1, "xyz": 1}
 
 
+def test_historical_baseforms_lose_their_lexicon_prefix(lemmas, scores, saved):
+    words = [("a", "|dalinm--qvinna|swedbergm--qvinna|"), ("b", "|qvinna|"), ("c", "dalinm--qvinna"), ("d", "dem--och")]
+    for policy in ("first", "joint", "skip"):
+        assert lemmas(*words, ambiguous_lemmas=policy) == {"qvinna": 3, "dem--och": 1}
+    assert lemmas(*words, aliases=saved("dalinm--qvinna\tkvinna"))["kvinna"] == 3
+    assert lemmas(("a", "|dalinm--qvinna..nn.1|")) == {"dalinm--qvinna..nn.1": 1}
+    for target in ("qvinna", "dalinm--qvinna"):
+        assert scores(words, words, targets=[target])["tokens"].to_list() == [6]
+
+
 def test_lemgrams_and_senses(lemmas):
     words = [("a", "|i..pp.1|i_dag..abm.1|"), ("b", "|dag..nn.1|i_dag..abm.1:1|"), ("c", "|förslag_2..nn.1|x..nn.1|")]
     assert lemmas(*words) == {"i..pp.1": 1, "dag..nn.1": 1, "förslag_2..nn.1": 1}
