@@ -3,11 +3,15 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from sparv_gramprof.errors import InputError
+
+DIGEST = "[0-9a-f]{24}"
+"""A pattern for what `digest` returns."""
 
 
 def digest(value: Any) -> str:
@@ -77,6 +81,11 @@ def fingerprint(path: Path) -> str:
     except (OSError, InputError):
         return "unreadable"
     return f"{stat.st_size}-{stat.st_mtime_ns}-{stat.st_ctime_ns}"
+
+
+def is_partial(path: Path) -> bool:
+    """Tell whether a file is one that `write_atomically` left behind when it was killed."""
+    return bool(re.fullmatch(r"\..+\.[0-9a-f]{8}\.partial", path.name))
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -1,13 +1,13 @@
 """Counting a corpus, reading only the sources that have changed."""
 
 import json
-import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from sparv_gramprof.core.cache_folders import other_folders, remove_folder
 from sparv_gramprof.core.files import digest, is_intact, write_atomically
 from sparv_gramprof.core.parallel import cores, ordered_map
 from sparv_gramprof.counting.bundles import bundles
@@ -17,7 +17,7 @@ from sparv_gramprof.counting.storing import count_bundle
 from sparv_gramprof.model.counts import TEXT_SIZES, Counts
 from sparv_gramprof.model.parts import Part
 from sparv_gramprof.model.tokens import Source
-from sparv_gramprof.version import __version__
+from sparv_gramprof.version import CACHE_FORMATS
 
 Progress = Callable[[int, int], None]
 """Told how many bytes are done, of how many."""
@@ -31,11 +31,11 @@ def count_corpus(sources: Sequence[Source], plan: Plan, cache: Path, progress: P
 
     The cache has a folder per bundle. It is complete once its record is written, so an interrupted run resumes.
     """
-    prefix = f"{_PREFIX}{digest([__version__, plan.settings])}-"
+    prefix = f"{_PREFIX}{digest([CACHE_FORMATS, plan.settings])}-"
     wanted = {cache / (prefix + digest([(s.name, s.version) for s in bundle])): bundle for bundle in bundles(sources)}
     records = dict(zip(wanted, ordered_map(_intact_record, wanted), strict=True))
     missing = [folder for folder, record in records.items() if record is None]
-    earlier = set(cache.glob(f"{_PREFIX}*")).difference(wanted)
+    earlier = other_folders(cache, "counts", wanted)
     recalled = _recalled(
         [source for folder in missing for source in wanted[folder]],
         (folder for folder in earlier if folder.name.startswith(prefix)),
@@ -44,7 +44,7 @@ def count_corpus(sources: Sequence[Source], plan: Plan, cache: Path, progress: P
     done, total = 0, sum(sizes.values())
 
     def count(folder: Path) -> dict[str, Any]:
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_folder(folder)
         bundle = [recalled.get(source.name, source) for source in wanted[folder]]
         record = count_bundle(bundle, plan, folder, max(round(cores() * sizes[folder] / max(total, 1)), 1))
         write_atomically(folder / _RECORD, json.dumps([record, digest(record)]).encode())
@@ -56,7 +56,7 @@ def count_corpus(sources: Sequence[Source], plan: Plan, cache: Path, progress: P
         records[folder] = record
         progress(done := done + sizes[folder], total)
     for folder in earlier:
-        shutil.rmtree(folder)
+        remove_folder(folder)
     settings = plan.settings | {"has_sentences": all(source.has_sentences for source in sources)}
     counts = _assemble({folder: record for folder, record in records.items() if record}, settings, sources)
     return counts, [source.name for folder in missing for source in wanted[folder] if source.name not in recalled]

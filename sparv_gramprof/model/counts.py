@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Ints
-from sparv_gramprof.core.files import is_intact, write_atomically
+from sparv_gramprof.core.files import is_intact, is_partial, user_path, write_atomically
 from sparv_gramprof.core.parallel import grouped
-from sparv_gramprof.errors import InputError
+from sparv_gramprof.errors import InputError, writing
 from sparv_gramprof.model.parts import TABLES, Entries, Part, read_entries, store
 
 FORMAT_VERSION = 1
@@ -88,8 +88,14 @@ class Counts:
             frames.append(cells.select(pl.Series("text", entries.text), *CELL, pl.Series("count", entries.count)))
         return pl.concat(frames, how="vertical_relaxed").group_by("text", *CELL).sum().sort("text", *CELL)
 
-    def save(self, folder: Path) -> None:
-        """Write the counts to a folder. The manifest comes last, so an interrupted write leaves the old counts."""
+    def save(self, folder: Path | str) -> None:
+        """Write the counts to a folder, in place of any earlier counts. Other files there are left alone."""
+        with writing():
+            self._save(user_path(folder))
+
+    def _save(self, folder: Path) -> None:
+        """The manifest comes last, so an interrupted write leaves the old counts."""
+        earlier = _saved_files(folder)
         texts = store(self.texts, folder / "texts")
         copies = [{table: folder / table / path.name for table, path in part.files.items()} for part in self.parts]
         for part, files in zip(self.parts, copies, strict=True):
@@ -111,12 +117,13 @@ class Counts:
         write_atomically(folder / MANIFEST, json.dumps(manifest, indent=1, ensure_ascii=False).encode())
         current = {texts, *(copy for files in copies for copy in files.values())}
         for path in {path for table in ("texts", *TABLES) for path in folder.glob(f"{table}/*")} - current:
-            path.unlink()
+            if path in earlier or is_partial(path) or _is_stored(path):
+                path.unlink()
 
     @classmethod
     def load(cls, folder: Path | str) -> Self:
         """Open an exported `counts` folder."""
-        folder = Path(folder)
+        folder = user_path(folder)
         again = "Export the counts again with `sparv run sparv_gramprof:counts`, and copy the whole folder."
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
@@ -136,6 +143,28 @@ class Counts:
             if not is_intact(path):
                 raise InputError(f"{path} is missing or damaged.", hint=again)
         return cls(pl.read_parquet(texts, glob=False), parts, settings, sources)
+
+
+def _is_stored(path: Path) -> bool:
+    """Tell whether a file is a table of ours: nobody else's is named by our digest of its content."""
+    return path.suffix == ".parquet" and is_intact(path)
+
+
+def _saved_files(folder: Path) -> set[Path]:
+    """Return the files that a folder's manifest names. Refuse to replace a manifest that is not ours."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        names = [manifest["texts"], *(part[table] for part in manifest["parts"] for table in TABLES)]
+        return {folder / name for name in names}
+    except FileNotFoundError:
+        return set()
+    except (ValueError, KeyError, TypeError):
+        if any(map(_is_stored, folder.glob("texts/*"))):  # The manifest is ours, but damaged.
+            return set()
+        raise InputError(
+            f"{folder / MANIFEST} does not describe counts, and saving would replace it.",
+            hint="Move it away, or save the counts in a folder of their own.",
+        ) from None
 
 
 def _summed(frames: list[pl.DataFrame]) -> pl.DataFrame:

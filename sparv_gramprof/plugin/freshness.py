@@ -15,7 +15,7 @@ from sparv_gramprof.core.files import digest, fingerprint, write_atomically
 from sparv_gramprof.errors import GramprofError
 from sparv_gramprof.plugin import pipeline
 from sparv_gramprof.plugin.host import NAME, SETUP, WORK_FOLDER
-from sparv_gramprof.version import __version__
+from sparv_gramprof.version import READING_FORMAT
 
 _RECORD = WORK_FOLDER / f"{NAME}.basis.json"
 
@@ -59,7 +59,7 @@ def _import_settings() -> Any:
 
         options = SETUP.options()
         named = [options.path_pattern, options.lemma_attribute, options.attributes, sorted(options.text_attributes)]
-        return [SETUP.importer, __version__, named, options.as_dict(ReadingOptions)]
+        return [SETUP.importer, READING_FORMAT, named, options.as_dict(ReadingOptions)]
     settings = pipeline.changed_settings(SETUP.importer.partition(":")[0])
     # These only declare what the sources hold, unless they rename it.
     listed = [name for key in ("elements", "import_attributes") for name in settings.pop(key, ())]

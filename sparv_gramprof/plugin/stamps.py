@@ -16,7 +16,7 @@ from sparv_gramprof.config.experiments import named_files
 from sparv_gramprof.core.files import digest, fingerprint, write_atomically
 from sparv_gramprof.errors import GramprofError
 from sparv_gramprof.plugin.host import EXPORT_FOLDER, NAME, SETUP, Setup
-from sparv_gramprof.version import __version__
+from sparv_gramprof.version import CACHE_FORMATS, __version__
 
 
 def state(setup: Setup) -> str:
@@ -25,7 +25,9 @@ def state(setup: Setup) -> str:
         files = named_files(setup.options())
     except GramprofError:
         return "invalid"
-    return digest([__version__, setup.digest, [fingerprint(path) for path in (setup.source_dir, *sorted(files))]])
+    # Exports name the version, so a release writes them again. It does so from the cache, unless a format is new.
+    marks = [fingerprint(path) for path in (setup.source_dir, *sorted(files))]
+    return digest([__version__, CACHE_FORMATS, setup.digest, marks])
 
 
 def stamp(exporter: str) -> Export:

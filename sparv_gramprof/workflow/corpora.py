@@ -13,7 +13,7 @@ from sparv_gramprof.config.formats import FORMATS
 from sparv_gramprof.config.korp import CONFIG, COUNTS, counts_folders
 from sparv_gramprof.core.files import digest, fingerprint, user_path
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.version import __version__
+from sparv_gramprof.version import CACHE_FORMATS
 
 NAME = "sparv_gramprof"
 
@@ -45,7 +45,7 @@ class CorpusDirectory:
         named = named_files(options).difference(map(user_path, _strings([*options.include, options.korp.scores])))
         source = Path(str(self.section("import").get("source_dir") or "source"))
         watched = [*(self.folder / path for path in (source, *sorted(named))), *self.included]
-        return digest([__version__, repr(self._config), list(map(fingerprint, watched))])
+        return digest([CACHE_FORMATS, repr(self._config), list(map(fingerprint, watched))])
 
     def outputs(self, counts_only: bool) -> str:
         """Return a digest of the exports, and of Sparv's annotations if those are what is counted."""

@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from sparv_gramprof.core.files import write_atomically
 from sparv_gramprof.errors import GramprofError
+from sparv_gramprof.version import __version__
 from sparv_gramprof.workflow.corpora import CorpusDirectory
 
 SCORE = "score"
@@ -25,7 +26,8 @@ def is_done(workdir: Path, job: str, corpus: CorpusDirectory) -> bool:
 
 
 def _receipt(inputs: str, job: str, corpus: CorpusDirectory) -> bytes:
-    return f"{inputs} {corpus.outputs(counts_only=job != SCORE)}".encode()
+    release = __version__ if job == SCORE else ""  # A new release scores again, but counts outlast it.
+    return f"{release} {inputs} {corpus.outputs(counts_only=job != SCORE)}".encode()
 
 
 def run(job: str, threads: str) -> int:
