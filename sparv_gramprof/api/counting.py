@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from sparv_gramprof.api.collection import with_included
+from sparv_gramprof.collection.including import with_included
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.experiments import variants
 from sparv_gramprof.core.files import user_path

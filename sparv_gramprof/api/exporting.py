@@ -64,6 +64,14 @@ def export(
     return Exported([*files, *(walk(folder / "counts") if "counts" in groups else ())], read, changes)
 
 
+def results(
+    sources: Sequence[Source], options: Options, corpus: str, cache: Path, progress: Progress, *, details: bool
+) -> tuple[Counts, Changes]:
+    """Count and score a corpus, without example sentences, and write no exports."""
+    with counted(sources, options, corpus, cache, progress) as (counts, _):
+        return counts, Scorer(counts).score(options.override({"sentences": False}), details)
+
+
 def _score(counts: Counts, options: Options, groups: Collection[str], corpus: dict[str, Any], folder: Path) -> Changes:
     """Score, and write the tables or the report or both. Neither is replaced until both are written."""
     scorer = Scorer(counts)

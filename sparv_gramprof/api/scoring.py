@@ -6,8 +6,9 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.api.collection import other_word_rules, with_included
 from sparv_gramprof.api.experiments import run_experiments
+from sparv_gramprof.collection.including import with_included
+from sparv_gramprof.collection.settings import other_word_rules
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import ConfigError, InputError

@@ -1,29 +1,15 @@
-"""What Korp needs from the results."""
+"""Exporting `korp.sql`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
-from sparv_gramprof.api.collection import CORPUS, PROTECTED
-from sparv_gramprof.api.counting import counted
 from sparv_gramprof.config import Options
-from sparv_gramprof.counting.cache import Progress
 from sparv_gramprof.errors import writing
-from sparv_gramprof.findings.scorer import Scorer
 from sparv_gramprof.korp.sql import write_sql
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.model.counts import Counts
-from sparv_gramprof.model.tokens import Source
+from sparv_gramprof.model.counts import CORPUS, PROTECTED, Counts
 from sparv_gramprof.writers.publishing import publishing
-
-
-def results(
-    sources: Sequence[Source], options: Options, corpus: str, cache: Path, progress: Progress, *, details: bool
-) -> tuple[Counts, Changes]:
-    """Count and score a corpus, without example sentences, and write no exports."""
-    with counted(sources, options, corpus, cache, progress) as (counts, _):
-        return counts, Scorer(counts).score(options.override({"sentences": False}), details)
 
 
 def export_sql(changes: Changes, counts: Counts, options: Options, corpus: str, path: Path) -> None:

@@ -3,12 +3,11 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.api.collection import CORPUS
 from sparv_gramprof.config import Options
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.timeline import place
 from sparv_gramprof.korp.cqp import Condition, among
-from sparv_gramprof.model.counts import Counts
+from sparv_gramprof.model.counts import CORPUS, Counts
 
 
 class Sides:

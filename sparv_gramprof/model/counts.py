@@ -34,6 +34,8 @@ BLOCKS = 16
 
 CELL = ["lemma", "pos", "category", "value"]
 TEXT_SIZES = ["tokens", "skipped", "with_lemma", "with_features", "with_parse"]
+CORPUS, PROTECTED = "corpus", "protected"
+"""Columns of `Counts.texts`: the id of the corpus that a text was counted in, and whether that is protected."""
 _ENTRIES_PER_SCAN = 1_500_000
 
 

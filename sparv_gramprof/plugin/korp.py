@@ -42,7 +42,8 @@ def korp_sql(
     annotations: list[AnnotationAllSourceFiles] = ANNOTATIONS,
 ) -> None:
     """Write `korp.sql`."""
-    from sparv_gramprof.korp.export import export_sql, results
+    from sparv_gramprof.api.exporting import results
+    from sparv_gramprof.korp.export import export_sql
 
     with plain_errors():
         state = stamps.state(setup)

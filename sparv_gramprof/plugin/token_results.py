@@ -50,7 +50,7 @@ def annotate_tokens(
     annotations: list[AnnotationAllSourceFiles] = ANNOTATIONS,
 ) -> None:
     """Score the corpus and annotate all files in one job, since a job per file costs more than its work."""
-    from sparv_gramprof.korp.export import results
+    from sparv_gramprof.api.exporting import results
     from sparv_gramprof.korp.token_results import TokenResults, read_scores
 
     with plain_errors(), writing():

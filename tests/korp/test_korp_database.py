@@ -16,7 +16,7 @@ import pymysql
 import pytest
 
 from sparv_gramprof import GramprofError, Options, count, score
-from sparv_gramprof.api.collection import with_included
+from sparv_gramprof.collection.including import with_included
 from sparv_gramprof.korp.export import export_sql
 from sparv_gramprof.korp.sql import removal
 from tests.corpus import sentence
@@ -160,7 +160,8 @@ def backend(database, monkeypatch):
     mysql = SimpleNamespace()
     monkeypatch.setitem(sys.modules, "korp", SimpleNamespace(utils=utils))
     monkeypatch.setitem(sys.modules, "korp.db", SimpleNamespace(mysql=mysql))
-    sys.modules.pop("sparv_gramprof.korp_backend", None)
+    for name in ("sparv_gramprof.korp_backend", "sparv_gramprof.korp.backend"):
+        sys.modules.pop(name, None)
     plugin, site.call = importlib.import_module("sparv_gramprof.korp_backend"), call
     return site
 

@@ -1,0 +1,1 @@
+"""Collections: the counts of several corpora, checked against each other and merged."""
