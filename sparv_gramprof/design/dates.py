@@ -34,6 +34,12 @@ def parse_date(text: str, date_format: str | None = None) -> Span | None:
     return _single(text) or _range(text)
 
 
+def short_range(text: str) -> Span | None:
+    """Return the years that a text like `2000-09` means if it is not a month, or None if it cannot be a range."""
+    match = re.fullmatch(r"([0-9]{2})([0-9]{2})\s*[-–—]\s*([0-9]{2})", text)
+    return years(int(match[1] + match[2]), int(match[1] + match[3])) if match and match[3] > match[2] else None
+
+
 def _formatted(text: str, date_format: str) -> Span | None:
     try:
         date = datetime.strptime(text, date_format)

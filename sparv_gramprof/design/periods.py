@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sparv_gramprof.core.arrays import Ints
-from sparv_gramprof.design.dates import MONTH, YEAR, Span, parse_date, years
+from sparv_gramprof.design.dates import MONTH, YEAR, Span, parse_date, short_range, years
 from sparv_gramprof.errors import ConfigError
 
 MAX_PERIODS = 2000
@@ -30,7 +30,8 @@ def dated_periods(setting: Any, days: Ints) -> dict[str, Span]:
     if not entries:
         raise ConfigError("sparv_gramprof.periods is empty.", hint=_FORMS)
     check_number(len(entries))
-    periods = sorted(((str(label), _span(written)) for label, written in entries), key=lambda period: period[1])
+    spans = _spans([written for _, written in entries])
+    periods = sorted(zip((str(label) for label, _ in entries), spans, strict=True), key=lambda period: period[1])
     for (label, span), (next_label, next_span) in pairwise(periods):
         if span.end >= next_span.start:
             raise ConfigError(
@@ -79,8 +80,30 @@ def _labelled(entry: Any) -> tuple[Any, Any]:
     return ("-".join(map(str, entry)) if isinstance(entry, list) else str(entry).strip(), entry)
 
 
-def _span(written: Any) -> Span:
-    text = "..".join(map(str, written)) if isinstance(written, list | tuple) else str(written)
+def _spans(entries: list[Any]) -> list[Span]:
+    """Read the periods together: `2000-09` is a decade beside `2010-19`, but a month beside `2000-10`."""
+    texts = ["..".join(map(str, each)) if isinstance(each, list | tuple) else str(each).strip() for each in entries]
+    spans = list(map(_span, texts))
+    as_years = {row: span for row, text in enumerate(texts) if (span := short_range(text)) and span != spans[row]}
+    plain = [span for row, span in enumerate(spans) if row not in as_years]
+    either = [as_years.get(row, span) for row, span in enumerate(spans)]
+    overlap = any(first.end >= second.start for first, second in pairwise(sorted(either)))
+    if not as_years or any(span.end - span.start + 1 < YEAR for span in plain):
+        return spans
+    if plain:
+        return either
+    if overlap:
+        return spans
+    # Ranges such as 2000-04 and 2005-09 follow each other without a gap. Months that far apart are unlikely.
+    if all(first.end + 1 == second.start for first, second in pairwise(sorted(either))):
+        return either
+    raise ConfigError(
+        f"sparv_gramprof.periods: '{texts[min(as_years)]}' may be a month or a range of years.",
+        hint="Write years in full, like 2000-2009, and a month like 2000-09..2000-09.",
+    )
+
+
+def _span(text: str) -> Span:
     # Among periods, 1-1000 is a range of years, though as a text's date it could be a month.
     if (span := parse_date(re.sub(r"^([0-9]{1,2})-(?=[0-9]{4}$)", r"\1..", text))) is None:
         raise ConfigError(f"sparv_gramprof.periods: '{text}' is neither a step nor a range of dates.", hint=_FORMS)

@@ -20,8 +20,15 @@ TOKENS = pl.Schema(
 SENTENCES = pl.Schema({"text": pl.UInt32, "id": pl.String})
 ATTRIBUTE = "@"
 """Starts the name of each column that holds a text attribute."""
+DATE_KEYS = frozenset({"date", "datefrom", "dateto", "year", "period"})
+"""The attributes that place a text in time without being named in the config."""
+NAME_KEYS = ("id", "xml:id", "name", "title", "_id")
+"""The attributes that may name a text, the preferred one first."""
 VARIES = "(varies within a text)"
 """The value of an attribute that would have divided texts, had the options named it when they were counted."""
+
+WHOLE_TAG = "msd"
+"""The feature whose value is a whole tag, where that could not be split into categories."""
 
 MAX_SENTENCE_TOKENS = 100_000
 

@@ -6,8 +6,9 @@ import polars as pl
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.arrays import ratio
 from sparv_gramprof.core.matrices import grouping
-from sparv_gramprof.design.timeline import NOT_SELECTED, OUTSIDE
+from sparv_gramprof.design.timeline import NOT_SELECTED
 from sparv_gramprof.model.counts import TEXT_SIZES
+from sparv_gramprof.model.tokens import WHOLE_TAG
 from sparv_gramprof.profiles.table import Table
 from sparv_gramprof.profiles.vectors import Vectors
 
@@ -69,8 +70,7 @@ def coverage_notes(sizes: pl.DataFrame, presence: pl.DataFrame, omitted: pl.Data
     """Say what the user did not ask to leave out, and which annotation is missing or uneven."""
     notes = []
     for (reason,), texts in omitted.group_by("reason", maintain_order=True):
-        is_meant = reason == NOT_SELECTED or (reason == OUTSIDE and len(texts) <= 4 * sizes["texts"].sum())
-        if not is_meant:
+        if reason != NOT_SELECTED:
             names = texts["text"].fill_null(texts["file"])
             notes.append(
                 f"Left out ({reason}): {len(texts):,} text{'s' * (len(texts) > 1)} with {texts['tokens'].sum():,} "
@@ -84,6 +84,11 @@ def coverage_notes(sizes: pl.DataFrame, presence: pl.DataFrame, omitted: pl.Data
             f"The corpus has no {lacks}, so profiles hold {rest} alone."
             if rest
             else "The corpus has neither morphological features nor a dependency parse, so there is little to profile."
+        )
+    if WHOLE_TAG in presence["category"]:
+        notes.append(
+            f"Some tags are of an unknown tagset or syntax, and could not be split into features. Each is one value of "
+            f"the category '{WHOLE_TAG}': see profiles.tsv. The manual's page on tagsets lists those that are known."
         )
     if not sizes["with_lemma"].sum():
         lacks = "lemmas" if options.lemma_attribute == "lemma" else f"values for '{options.lemma_attribute}'"

@@ -78,6 +78,10 @@ def scored(tmp_path):
         (["1200", *map(str, range(1800, 1840))], {}, {"1200-1209": 1} | {f"18{n}0-18{n}9": 10 for n in range(4)}),
         ([str(year) for year in range(1800, 1920, 10)], {}, {"1800-1859": 6, "1860-1910": 6}),
         (["900", "1900"], {"periods": ["1-1000", "1001-2000"]}, {"1-1000": 1, "1001-2000": 1}),
+        (["2003", "2015", "2021"], {"periods": ["2000-09", "2010-19"]}, {"2000-09": 1, "2010-19": 1}),
+        (["1903", "1907"], {"periods": {"a": "1900-04", "b": "1905-09"}}, {"a": 1, "b": 1}),
+        (["2000-09-03", "2000-10-01"], {"periods": ["2000-09", "2000-10"]}, {"2000-09": 1, "2000-10": 1}),
+        (["2001-09-03", "2019-01-01"], {"periods": ["2001-09", "2019-01"]}, {"2001-09": 1, "2019-01": 1}),
         (["c10", "c2"], {"period_attribute": "date"}, {"c2": 1, "c10": 1}),
         (["A1", "B1", "C2"], {"period_attribute": "date", "periods": ["C2", "A1"]}, {"C2": 1, "A1": 1}),
         (["A1", "A2", "C2"], {"period_attribute": "date", "periods": {"A": ["A1", "A2"], "C": "C2"}}, {"A": 2, "C": 1}),
@@ -96,6 +100,7 @@ def test_every_form_of_periods(scored, dates, options, expected):
         (["1893", "1894"], {"periods": "century"}, "only one period, 1800-1899"),
         (["1893", "1894"], {"periods": ["1800-1900", "1900-2000"]}, "overlap"),
         (["1893", "1894"], {"periods": "decennium"}, "neither a step nor a range"),
+        (["2001", "2006"], {"periods": ["2001-03", "2006-09"]}, "'2001-03' may be a month or a range of years"),
         (["-900", "1894"], {"periods": "year"}, "the limit is 2,000"),
         (["1893", "1894"], {"path_pattern": "(?P<date"}, "not a regular expression"),
         (["1893", "1894"], {"date": "dtae"}, "Did you mean 'date'"),
@@ -134,6 +139,11 @@ def test_left_out_texts_are_counted_and_named(scored, tmp_path):
     ]
     assert "Left out (no date): 2 texts with 2 tokens: t2, t3." in changes.notes[0]
     assert changes.run["left_out"]["tokens"] == 2
+
+
+def test_even_one_text_outside_the_periods_is_named(scored):
+    notes = scored(["1800", "1801", "1900", "1901", "2000"], periods=["1800-1899", "1900-1999"]).notes
+    assert "Left out (outside the periods): 1 text with 1 tokens: t4." in notes[0]
 
 
 @pytest.mark.parametrize(

@@ -219,7 +219,7 @@ def test_tagsets(read):
         "PN\tPN|UTR/NEU|PLU|DEF|OBJ",
         "AUX\tVB.PRT.AKT",
         "N\tCASE=Nom",
-        "N\tNcmsn",
+        "N\tSubst.42",
         "N\t_",
     ]
     assert read("".join(f"a\t{tag}\n" for tag in tags), columns=["word", "pos", "msd"])["pos", "feats"].rows() == [
@@ -227,15 +227,18 @@ def test_tagsets(read):
         ("PRON", "Case=Acc|Definite=Def|Gender=Com,Neut|Number=Plur"),
         ("AUX", "Mood=Ind|Tense=Past|VerbForm=Fin|Voice=Act"),
         ("N", "CASE=Nom"),
-        ("N", "msd=Ncmsn"),
+        ("N", "msd=Subst.42"),
         ("N", None),
     ]
 
 
 def test_attribute_names(read, write):
-    content = '<s>\n<w stanza.baseform="a" own="b" lex="|c..nn.1|" stanza.upos="X" pos="Y" ne="PRS">d</w>\n</s>'
+    content = '<s>\n<w stanza.baseform="a" own="b" lex="|c..nn.1|" stanza.upos="X" pos="Own" ne="PRS">d</w>\n</s>'
     assert read(content, "a.xml")["lemma", "pos"].row(0) == ("a", "X")
-    assert read(content, "a.xml", token_attributes={"lemma": "own", "pos": "pos"})["lemma", "pos"].row(0) == ("b", "Y")
+    assert read(content, "a.xml", token_attributes={"lemma": "own", "pos": "pos"})["lemma", "pos"].row(0) == (
+        "b",
+        "Own",
+    )
     counts = count(*write(content, "a.xml"), lemma_attribute="lemgram", attributes=["ne", "sense"]).to_frame()
     assert counts.filter(category="ne").select("lemma", "value", "count").rows() == [("c..nn.1", "PRS", 1)]
 

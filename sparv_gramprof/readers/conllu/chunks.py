@@ -3,6 +3,7 @@
 Each call to polars has a fixed cost that adds up over many small files, so there are few, and NumPy does the rest.
 """
 
+import re
 from pathlib import Path
 from typing import Final, NoReturn
 
@@ -14,6 +15,7 @@ from sparv_gramprof.errors import InputError
 from sparv_gramprof.model.tokens import MAX_SENTENCE_TOKENS
 from sparv_gramprof.readers.conllu.comments import OF_SENTENCES
 from sparv_gramprof.readers.stream import require_utf8
+from sparv_gramprof.readers.tagsets import fill_from_msd, looks_standard, restore_relations
 
 _COLUMNS = ["id", "form", "lemma", "pos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _ENGINE: Final = "in-memory"  # The streaming engine takes longer to start, and a chunk is in memory anyway.
@@ -43,6 +45,7 @@ class Chunk:
         self.sentence_ids, self.comments = self._comments(rows)
         self._check_columns(rows)
         self._check_numbers(rows, tokens, ids)
+        tokens = self._with_standard_tags(tokens, rows)
         self.tokens = tokens.insert_column(0, pl.Series("sentence", np.cumsum(ids == 1, dtype=np.uint32) - 1))
 
     def _read_rows(self, extra: list[str]) -> pl.DataFrame:
@@ -59,10 +62,20 @@ class Chunk:
                 extra_columns="ignore",
                 raise_if_empty=False,
             )
-            return rows.with_columns(_KINDS).drop([] if extra else ["xpos", "deps", "misc"]).collect(engine=_ENGINE)
+            return rows.with_columns(_KINDS).drop([] if extra else ["deps", "misc"]).collect(engine=_ENGINE)
         except pl.exceptions.PolarsError as error:
             require_utf8(self._data, self._path, self._first_line)
             raise InputError(f"{self._path}: cannot be read as CoNLL-U: {error}") from None
+
+    def _with_standard_tags(self, tokens: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+        """Convert other tagsets than UD's. XPOS gives the features only where FEATS is never used."""
+        if not looks_standard(tokens):
+            has_feats = (tokens["feats"] != "_").any()
+            xpos = rows["xpos"].gather(self._word_lines)
+            tags = tokens.select("pos", pl.when(has_feats).then("feats"), msd=xpos)
+            tags = fill_from_msd(tags, whole_tags=False)
+            tokens = tokens.with_columns(tags["pos"], tags["feats"].fill_null("_"))
+        return tokens.replace_column(tokens.get_column_index("deprel"), restore_relations(tokens["deprel"]))
 
     def _fail(self, line: int, problem: str, hint: str) -> NoReturn:
         require_utf8(self._data, self._path, self._first_line)
@@ -73,9 +86,21 @@ class Chunk:
         found = text.count(b"\t") + 1
         if found == len(_COLUMNS):
             self._fail(line, "the first column is not a word number", "Each sentence counts its words from 1.")
+        if start := self._broken_token(line):
+            self._fail(
+                start[0],
+                "this word is a line break, which has split its line",
+                "Taggers such as spaCy make words of white space. Leave those out, or join the lines before tagging.",
+            )
         hint = "If this is a VRT file, use the importer sparv_gramprof:vrt."
         hint = hint if text.startswith(b"<") else "Put one tab between columns, and _ in those that are empty."
         self._fail(line, f"expected 10 tab-separated columns, found {found}", hint)
+
+    def _broken_token(self, line: int) -> list[int]:
+        """Return the line, at most a few before this one, that holds a word number and then only white space."""
+        lines = self._data.split(b"\n", line + 1)
+        near = range(max(line - 8, 0), line + 1)
+        return [number for number in near if re.fullmatch(rb"[0-9]+\t\s*", lines[number])][:1]
 
     def _comments(self, rows: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
         """Return the sentences' ids and the texts' comments, and refuse lines that are nothing known."""

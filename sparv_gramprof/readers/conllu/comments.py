@@ -11,13 +11,20 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.arrays import Ints
-from sparv_gramprof.model.tokens import ATTRIBUTE
+from sparv_gramprof.model.tokens import ATTRIBUTE, DATE_KEYS, NAME_KEYS
 
-_ALWAYS_WATCHED = {"date", "datefrom", "dateto", "year", "period", "author", "genre", "title", "doc_id", "text_id"}
+Comment = tuple[str, str | None]
+
+_ALWAYS_WATCHED = {*DATE_KEYS, "author", "genre", "title", "doc_id", "text_id"}
 OF_SENTENCES = ["text", "sent_id", "newpar", "newpar id", "par_id", "para_id", "translit"]
 _WORDING = re.compile(r"text([\[_:.-].*)?|.*[_-]text|translation.*|gloss.*", re.IGNORECASE)
 """Keys such as `text_en` and `orig_text`, which hold a sentence and say nothing about its text."""
 _MAX_ATTRIBUTES = 200
+
+
+def is_sparv_export(start: bytes) -> bool:
+    """Say whether Sparv's `conll_export` wrote a file. It declares the columns, and gives no sentence's text."""
+    return start.startswith(b"# global.columns = ") and b"\n# text =" not in start
 
 
 def watched_keys(options: Options) -> list[str]:
@@ -35,6 +42,7 @@ class Texts:
 
     Attributes:
         varying: As in a `Batch`.
+        is_sparv_export: Whether the comments are the attributes of XML elements, as `conll_export` writes them.
     """
 
     def __init__(self, watched: list[str], *, keep_all: bool) -> None:
@@ -43,6 +51,7 @@ class Texts:
         self._current: dict[str, str | None] = {"name": None}
         self._columns: set[str] = set()
         self.varying: set[str] = set()
+        self.is_sparv_export = False
 
     def split(self, comments: pl.DataFrame, sentences: int) -> tuple[Ints, pl.DataFrame]:
         """Return each sentence's text, and the texts that start here.
@@ -54,21 +63,41 @@ class Texts:
         is_file_start = not self._count
         started = {0: self._current} if is_file_start else {}
         for sentence, rows in groupby(comments.iter_rows(), itemgetter(0)):
-            if text := self._text_after(rows, is_first=is_file_start and sentence == 0):
+            pairs = self._without_element_names([(key, value) for _, key, value in rows])
+            if text := self._text_after(pairs, is_first=is_file_start and sentence == 0):
                 started[sentence] = self._current = text
         numbers = np.searchsorted(list(started), np.arange(sentences), side="right") + self._count - 1
         self._count += len(started)
         names = dict.fromkeys(["name", *{name for text in started.values() for name in text}], pl.String)
         return numbers, pl.DataFrame({name: [text.get(name) for text in started.values()] for name in names}, names)
 
-    def _text_after(
-        self, rows: Iterable[tuple[int, str, str | None]], *, is_first: bool
-    ) -> dict[str, str | None] | None:
+    def identifies(self, column: str) -> bool:
+        """Say whether a column tells texts apart. Any other comment may be about the first sentence alone."""
+        return column.removeprefix(ATTRIBUTE).lower() in self._watched
+
+    def _without_element_names(self, comments: list[Comment]) -> list[Comment]:
+        """Translate the comments of Sparv's export, which writes `<text date="1893">` as `# text_date = 1893`."""
+        plain: list[Comment] = []
+        of_text: dict[str, str | None] = {}
+        for key, value in comments:
+            element, _, name = key.partition("_")
+            if element == "text" and name and self.is_sparv_export:
+                of_text[name] = value
+            elif name in DATE_KEYS and (element == "text" or self.is_sparv_export):
+                plain += [(name, value), (f"meta::{key}", value)]
+            else:
+                plain.append((key, value))
+        if of_text:
+            plain.append(("newdoc id", next(filter(None, map(of_text.get, NAME_KEYS)), None)))
+            plain += [(f"meta::{prefix}{name}", value) for name, value in of_text.items() for prefix in ("", "text_")]
+        return plain
+
+    def _text_after(self, comments: Iterable[Comment], *, is_first: bool) -> dict[str, str | None] | None:
         """Return the text that a sentence's comments start, if any. Attributes hold until the next `# newdoc`."""
         marks: dict[str, str | None] = {}
         watched: dict[str, str | None] = {}
         others: dict[str, str] = {}
-        for _, key, value in rows:
+        for key, value in comments:
             is_mark, column, folded, is_wording = _meaning(key)
             if is_mark:
                 if column in marks:  # What came before belongs to a document without sentences.
@@ -91,6 +120,8 @@ class Texts:
 @lru_cache(4096)
 def _meaning(key: str) -> tuple[bool, str, str, bool]:
     """Return whether a key starts a document, its column, its name in lower case, and whether it holds a sentence."""
+    is_metadata = key.startswith("meta::")
     key = re.sub(r"^newdoc[ _]", "newdoc ", key.removeprefix("meta::"))
     name = key.removeprefix("newdoc ")
-    return key in ("newdoc", "newdoc id"), ATTRIBUTE + name, name.lower(), bool(_WORDING.fullmatch(name))
+    is_wording = not is_metadata and bool(_WORDING.fullmatch(name))
+    return key in ("newdoc", "newdoc id"), ATTRIBUTE + name, name.lower(), is_wording

@@ -14,7 +14,7 @@ from sparv_gramprof.errors import InputError
 from sparv_gramprof.lexicon.rules import Lexicon
 from sparv_gramprof.model.tokens import TOKENS, Batch
 from sparv_gramprof.readers.conllu.chunks import Chunk
-from sparv_gramprof.readers.conllu.comments import Texts, watched_keys
+from sparv_gramprof.readers.conllu.comments import Texts, is_sparv_export, watched_keys
 from sparv_gramprof.readers.conllu.skimming import PIECE_BYTES, Skimmed, Skimmer
 from sparv_gramprof.readers.stream import chunks
 
@@ -43,6 +43,8 @@ def read(path: Path, options: Options, targets: list[str] | None = None) -> Iter
             # Skimming drops lines, so only reading all of them can name the right one.
             deque(read(path, options) if targets else (), maxlen=0)
             raise
+        if first_line == 1:
+            texts.is_sparv_export = is_sparv_export(piece.data)
         first_line += chunk.lines
         if chunk.sentences:
             text, started = texts.split(chunk.comments, chunk.sentences)

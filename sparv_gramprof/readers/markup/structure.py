@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from sparv_gramprof.config import Options
-from sparv_gramprof.model.tokens import ATTRIBUTE
+from sparv_gramprof.model.tokens import ATTRIBUTE, DATE_KEYS, NAME_KEYS
 from sparv_gramprof.readers.conllu.comments import watched_keys
 
 MAX_DEPTH = 200
@@ -14,8 +14,6 @@ MAX_ATTRIBUTES = 250
 
 _SENTENCES = ("sentence", "s", "sent")
 _PARTS = {"paragraph", "p", "page", "pb", "line", "lb", "chapter", "section", "div", "head", "ne", "link", "a"}
-_NAMES = ("id", "name", "title", "_id")
-_DATES = {"date", "datefrom", "dateto", "year", "period"}
 
 
 class Start(NamedTuple):
@@ -37,7 +35,7 @@ def watched_attributes(options: Options) -> list[str]:
     """Return the attributes that start a new text when they change inside one. A chapter's title does not."""
     named = {name.lower().replace(":", "_") for name in options.text_attributes}
     qualified = {name.lower().replace(":", "_") for name in options.text_attributes if ":" in name}
-    return sorted((named | _DATES | {"author", "genre"}).intersection(watched_keys(options)) | qualified)
+    return sorted((named | DATE_KEYS | {"author", "genre"}).intersection(watched_keys(options)) | qualified)
 
 
 class Structure:
@@ -137,7 +135,7 @@ class Structure:
         for element in around[depth:]:
             for key, value in element.attributes.items():
                 asked = f"{element.name}_{key}".lower() in self._watched
-                if key.lower() in _DATES or (key.lower() in self._watched and key not in inherited):
+                if key.lower() in DATE_KEYS or (key.lower() in self._watched and key not in inherited):
                     _add(own, element.name, key, value)
                 elif asked:
                     own[f"{element.name}_{key}"] = value
@@ -147,10 +145,11 @@ class Structure:
 
     def _could_be_text(self, element: _Element) -> bool:
         keys = {key.lower() for key in element.attributes}
-        return element.name not in self._parts and element.name != "corpus" and not keys.isdisjoint([*_NAMES, *_DATES])
+        is_identified = not keys.isdisjoint([*NAME_KEYS, *DATE_KEYS])
+        return is_identified and element.name not in self._parts and element.name != "corpus"
 
     def _start_text(self, text: _Element | None, attributes: dict[str, str]) -> None:
-        name = next(filter(None, map(text.attributes.get, _NAMES)), None) if text else None
+        name = next(filter(None, map(text.attributes.get, NAME_KEYS)), None) if text else None
         self.texts.append({"name": name, **{ATTRIBUTE + key: value for key, value in attributes.items()}})
         self._count += 1
         self._columns.update(attributes)
