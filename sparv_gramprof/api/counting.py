@@ -15,13 +15,15 @@ from filelock import FileLock
 from sparv_gramprof.collection.including import with_included
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.experiments import variants
-from sparv_gramprof.core.files import user_path
-from sparv_gramprof.counting.cache import Progress, count_corpus
+from sparv_gramprof.core.files import digest, user_path
+from sparv_gramprof.core.parallel import Progress
+from sparv_gramprof.counting.cache import count_store
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.errors import writing
 from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.model.tokens import Source
 from sparv_gramprof.readers.sources import find_sources
+from sparv_gramprof.store.filling import fill_store
 
 _MOST_SKIMMED = 500
 _FEWEST_BYTES = 500_000_000
@@ -33,8 +35,8 @@ def count(source: Path | str, format: str = "conllu", *, cache: Path | str | Non
     Args:
         source: The file or folder.
         format: `conllu`, `vrt`, `sparv_xml` or `profiles_json`.
-        cache: A folder for this corpus alone, in which counts are kept so that only changed files are read again.
-            Without it they last until Python exits.
+        cache: A folder for this corpus alone, in which its tokens and counts are kept so that only changed files are
+            read again. Without it they last until Python exits.
         **settings: Options, as under `sparv_gramprof` in a config.
     """
     options = Options.of(settings, where="")
@@ -63,20 +65,27 @@ def count_sources(
     sources: Sequence[Source], options: Options, cache: Path, progress: Progress
 ) -> tuple[Counts, list[str]]:
     """Return counts that serve the options and all their experiments, and the names of the sources that were read."""
-    plan = Plan.of([options, *variants(options).values()])
-    if plan.lemmas is not None and _skims(sources, options, plan.lemmas):
+    runs = [options, *variants(options).values()]
+    plan = Plan.of(runs)
+    if plan.lemmas is not None and _skims(sources, runs, plan.lemmas):
+        skimmed = digest([plan.lemmas, plan.lexicon])
         sources = [
-            replace(source, version=f"{source.version} skimmed", read=partial(source.skim, plan.lemmas))
+            replace(source, version=f"{source.version} {skimmed}", read=partial(source.skim, plan.lemmas))
             if source.skim
             else source
             for source in sources
         ]
-    return count_corpus(sources, plan, cache, progress)
+    # Reading is about three quarters of the work.
+    store, read = fill_store(sources, cache, lambda done, total: progress(3 * done, 4 * total))
+    return count_store(store, plan, cache, lambda done, total: progress(3 * total + done, 4 * total)), read
 
 
-def _skims(sources: Sequence[Source], options: Options, lemmas: list[str]) -> bool:
+def _skims(sources: Sequence[Source], runs: Sequence[Options], lemmas: list[str]) -> bool:
+    options = runs[0]
     if options.fold_case or options.lemma_attribute not in ("lemma", "form"):
         return False
     if options.skim is not None:
         return options.skim
+    if any(run.labels == "test" for run in runs):  # The test needs all of the text, to find copies and respellings.
+        return False
     return len(lemmas) <= _MOST_SKIMMED and sum(source.size for source in sources) > _FEWEST_BYTES

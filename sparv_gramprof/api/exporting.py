@@ -14,7 +14,7 @@ from sparv_gramprof.api.presenting import write_report
 from sparv_gramprof.api.scoring import score_with
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import digest, walk, write_atomically
-from sparv_gramprof.counting.cache import Progress
+from sparv_gramprof.core.parallel import Progress
 from sparv_gramprof.findings.scorer import Scorer
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import Counts

@@ -53,9 +53,11 @@ def merge(members: Mapping[str, Counts]) -> Counts:
         for part in counts.parts
     ]
     sources = sorted((source for counts in members.values() for source in counts.sources), key=path_order)
-    settings = next(iter(members.values())).settings
+    first = next(iter(members.values()))
+    settings = first.settings | {"all_forms": all(counts.has_all_forms for counts in members.values())}
     place = pl.col("source").replace_strict({source: place for place, source in enumerate(sources)}, default=0)
-    return Counts(texts.sort(place, pl.col(CORPUS).fill_null(""), maintain_order=True), parts, settings, sources)
+    texts = texts.sort(place, pl.col(CORPUS).fill_null(""), maintain_order=True)
+    return Counts(texts, parts, settings, sources, first.tokens)
 
 
 def _labelled(counts: Counts, options: Options, corpus: str) -> Counts:

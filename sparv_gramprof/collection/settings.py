@@ -41,7 +41,7 @@ def other_word_rules(counts: Counts, options: Options) -> str:
 
 def _by_option(settings: Mapping[str, Any]) -> dict[str, Any]:
     flat = {**settings, **settings["lexicon"]}
-    return {_OPTION_NAMES.get(key, key): value for key, value in flat.items() if key != "lexicon"}
+    return {_OPTION_NAMES.get(key, key): value for key, value in flat.items() if key not in ("lexicon", "all_forms")}
 
 
 def _differences(one: Mapping[str, Any], other: Mapping[str, Any]) -> Iterator[str]:

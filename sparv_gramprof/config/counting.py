@@ -10,5 +10,6 @@ class CountingOptions:
     skim: bool | None = option(
         None,
         "With `targets`, analyse only the CoNLL-U sentences that can hold one, and every 32nd for the word classes. "
-        "The targets' counts stay exact. Without it, on for a few hundred targets or fewer in more than 500 MB.",
+        "The targets' counts stay exact. Without it, on for at most 500 targets in more than 500 MB, unless "
+        "`labels` is `test`, which needs all of the text.",
     )

@@ -12,17 +12,39 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 
 class Coded(NamedTuple):
-    """A column as codes into its distinct values, in no meaningful order. Null is a value too."""
+    """A column as codes into its distinct values. Null is a value too."""
 
     codes: Ints
     values: pl.Series
 
+    def is_known(self) -> Bools:
+        """Tell which rows are not null."""
+        return self.values.is_not_null().to_numpy()[self.codes]
+
+    def decoded(self) -> pl.Series:
+        """Return the value of each row."""
+        return self.values.gather(self.codes)
+
 
 def encode(column: pl.Series) -> Coded:
-    """Encode a column of strings, so that further work is done once per distinct value."""
+    """Encode a column of strings, so that further work is done once per distinct value.
+
+    The values are sorted. In the order in which they first occur, the words in exported counts would spell out
+    sentences, and in that of their hashes, files would differ between versions of polars.
+    """
     column = column.cast(pl.String)
-    codes, first = factorise(column.hash().to_numpy())
-    return Coded(codes, column.gather(first))
+    first = _first_equal(column.hash().to_numpy())
+    distinct = np.flatnonzero(first == np.arange(len(first)))
+    distinct = distinct[column.gather(distinct).arg_sort().to_numpy()]
+    return Coded(_numbered(first, distinct), column.gather(distinct))
+
+
+def recode(column: Coded, values: pl.Series) -> Coded:
+    """Give a column new values, one for each old one, and merge those that became equal."""
+    if values is column.values or values.equals(column.values):
+        return column
+    merged = encode(values)
+    return Coded(merged.codes[column.codes], merged.values)
 
 
 def hashed(frame: pl.DataFrame, first: str, second: str) -> Ints:
@@ -41,16 +63,18 @@ def slots(keys: Ints, bits: int) -> Ints:
 
 
 def factorise(keys: Ints) -> tuple[Ints, Ints]:
-    """Number unsigned 64-bit keys by their size. Return each key's number, and each number's first row.
-
-    Numbered as they first occur, the words in exported counts would spell out sentences.
-    """
+    """Number unsigned 64-bit keys by their size. Return each key's number, and each number's first row."""
     first = _first_equal(keys)
     distinct = np.flatnonzero(first == np.arange(len(first)))
     distinct = distinct[np.argsort(keys[distinct])]
+    return _numbered(first, distinct), distinct
+
+
+def _numbered(first: Ints, distinct: Ints) -> Ints:
+    """Return the place among the distinct rows of each row's first equal."""
     code = np.empty(len(first), np.int64)
     code[distinct] = np.arange(len(distinct))
-    return code[first], distinct
+    return code[first]
 
 
 def _first_equal(keys: Ints) -> Ints:

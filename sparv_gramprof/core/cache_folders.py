@@ -16,7 +16,7 @@ from sparv_gramprof.core.files import DIGEST, digest, is_intact, is_partial, wri
 Record = dict[str, Any]
 
 _RECORD = "record.json"
-_STORED = re.compile(rf"{DIGEST}\.(parquet|arrows)")
+_STORED = re.compile(rf"{DIGEST}\.(parquet|arrows)")  # Release 1.0 also wrote Arrow files.
 
 
 def cache_folder(cache: Path, kind: str, key: Any) -> Path:

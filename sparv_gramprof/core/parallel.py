@@ -12,6 +12,9 @@ import polars as pl
 T = TypeVar("T")
 R = TypeVar("R")
 
+Progress = Callable[[int, int], None]
+"""Told how much of some work is done, of how much."""
+
 _MAX_WORKERS = 16
 _busy: set[int] = set()
 """The threads that are working on an item of an outer map."""

@@ -1,103 +1,74 @@
-"""Counting a corpus, reading only the sources that have changed."""
+"""Counting the token store, shard by shard. The cache keeps each shard's counts for the latest plan."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.cache_folders import other_folders, remove_folder
-from sparv_gramprof.core.files import digest, is_intact, write_atomically
-from sparv_gramprof.core.parallel import cores, ordered_map
-from sparv_gramprof.counting.bundles import bundles
-from sparv_gramprof.counting.memory import Memory
+from sparv_gramprof.core.cache_folders import (
+    Record,
+    cache_folder,
+    other_folders,
+    read_record,
+    remove_folder,
+    write_record,
+)
+from sparv_gramprof.core.parallel import Progress, ordered_map
+from sparv_gramprof.core.parquet import read_table, write_table
+from sparv_gramprof.counting.lemmas import as_counted
 from sparv_gramprof.counting.plan import Plan
-from sparv_gramprof.counting.storing import count_bundle
+from sparv_gramprof.counting.tallying import count_shard, count_tally
 from sparv_gramprof.model.counts import TEXT_SIZES, Counts
 from sparv_gramprof.model.parts import Part
-from sparv_gramprof.model.tokens import Source
-from sparv_gramprof.version import CACHE_FORMATS
+from sparv_gramprof.model.shards import StoredShard, StoredTally, TokenStore
+from sparv_gramprof.version import COUNTING_FORMAT
 
-Progress = Callable[[int, int], None]
-"""Told how many bytes are done, of how many."""
-
-_RECORD = "record.json"
-_PREFIX = "counts-"
+_KIND = "counts"
 
 
-def count_corpus(sources: Sequence[Source], plan: Plan, cache: Path, progress: Progress) -> tuple[Counts, list[str]]:
-    """Return the counts of some sources, and the names of those that had to be read.
-
-    The cache has a folder per bundle. It is complete once its record is written, so an interrupted run resumes.
-    """
-    prefix = f"{_PREFIX}{digest([CACHE_FORMATS, plan.settings])}-"
-    wanted = {cache / (prefix + digest([(s.name, s.version) for s in bundle])): bundle for bundle in bundles(sources)}
-    records = dict(zip(wanted, ordered_map(_intact_record, wanted), strict=True))
-    missing = [folder for folder, record in records.items() if record is None]
-    earlier = other_folders(cache, "counts", wanted)
-    recalled = _recalled(
-        [source for folder in missing for source in wanted[folder]],
-        (folder for folder in earlier if folder.name.startswith(prefix)),
-    )
-    sizes = {folder: sum(source.size for source in wanted[folder]) for folder in missing}
-    done, total = 0, sum(sizes.values())
-
-    def count(folder: Path) -> dict[str, Any]:
-        remove_folder(folder)
-        bundle = [recalled.get(source.name, source) for source in wanted[folder]]
-        record = count_bundle(bundle, plan, folder, max(round(cores() * sizes[folder] / max(total, 1)), 1))
-        write_atomically(folder / _RECORD, json.dumps([record, digest(record)]).encode())
-        return record
-
-    progress(done, total)
-    # One more than there are cores, since each waits for polars part of the time.
-    for folder, record in zip(missing, ordered_map(count, missing, cores() + 1), strict=True):
+def count_store(store: TokenStore, plan: Plan, cache: Path, progress: Progress) -> Counts:
+    """Return the counts of a token store."""
+    pieces: list[tuple[list[Path], int, StoredShard | StoredTally]] = [
+        *((list(shard.files.values()), shard.first_text, shard) for shard in store.stored),
+        *(([tally.file], tally.text, tally) for tally in store.tallies),
+    ]
+    folders = [cache_folder(cache, _KIND, [COUNTING_FORMAT, plan.key, [f.name for f in files]]) for files, *_ in pieces]
+    distinct = {folder: piece for folder, (*_, piece) in zip(folders, pieces, strict=True)}
+    records = {}
+    counted = ordered_map(lambda folder: read_record(folder) or _count(distinct[folder], plan, folder), distinct)
+    for done, (folder, record) in enumerate(zip(distinct, counted, strict=True), 1):
         records[folder] = record
-        progress(done := done + sizes[folder], total)
-    for folder in earlier:
+        progress(done, len(distinct))
+    for folder in other_folders(cache, _KIND, distinct):
         remove_folder(folder)
-    settings = plan.settings | {"has_sentences": all(source.has_sentences for source in sources)}
-    counts = _assemble({folder: record for folder, record in records.items() if record}, settings, sources)
-    return counts, [source.name for folder in missing for source in wanted[folder] if source.name not in recalled]
+
+    parts, sizes = [], np.zeros((len(store.texts), len(TEXT_SIZES)), np.int64)
+    for folder, (_, first_text, _) in zip(folders, pieces, strict=True):
+        record = records[folder]
+        if record["entries"]:
+            files = {table: folder / name for table, name in record["files"].items()}
+            parts.append(Part(files, first_text, record["entries"]))
+        rows = read_table(folder / record["sizes"]).to_numpy()
+        sizes[first_text + rows[:, 0]] += rows[:, 1:]
+    source, name, *attributes = store.texts
+    texts = pl.DataFrame([source, name, *pl.DataFrame(sizes, TEXT_SIZES, orient="row"), *attributes])
+    tokens = None if store.tallies else replace(store, as_counted=partial(as_counted, lexicon=plan.lexicon))
+    settings = plan.settings | {"has_sentences": not store.tallies}
+    return Counts(texts.with_row_index("number"), parts, settings, store.sources, tokens)
 
 
-def _record(folder: Path) -> dict[str, Any] | None:
-    try:
-        record, check = json.loads((folder / _RECORD).read_bytes())
-    except (OSError, ValueError, TypeError):
-        return None
-    return record if check == digest(record) else None
-
-
-def _intact_record(folder: Path) -> dict[str, Any] | None:
-    if not (record := _record(folder)):
-        return None
-    names = [name for part in record["parts"] for kind in ("files", "quotes") for name in part[kind].values()]
-    return record if all(is_intact(folder / name) for name in [record["texts"], *names] if name) else None
-
-
-def _recalled(sources: Sequence[Source], folders: Iterable[Path]) -> dict[str, Source]:
-    """Return those of some sources that earlier bundles remember, by name."""
-    by_name = {source.name: source for source in sources}
-    recalled: dict[str, Source] = {}
-    for folder in folders:
-        if record := _record(folder):
-            memory = Memory(folder, record)
-            found = (memory.recall(by_name[name]) for name, _ in record["sources"] if name in by_name)
-            recalled |= {source.name: source for source in found if source}
-    return recalled
-
-
-def _assemble(records: dict[Path, dict[str, Any]], settings: dict[str, Any], sources: Sequence[Source]) -> Counts:
-    texts = [pl.DataFrame(schema={"source": pl.String, "name": pl.String, **dict.fromkeys(TEXT_SIZES, pl.Int64)})]
-    parts, first_text = [], 0
-    for folder, record in records.items():
-        for part in record["parts"]:
-            files, quotes = ({key: folder / name for key, name in part[kind].items()} for kind in ("files", "quotes"))
-            parts += [Part(files, first_text, part["entries"], quotes or None)] if part["entries"] else []
-        if record["texts"]:
-            texts.append(pl.read_parquet((folder / record["texts"]).read_bytes()))
-            first_text += len(texts[-1])
-    table = pl.concat(texts, how="diagonal", rechunk=True).with_row_index("number")
-    return Counts(table, parts, settings, [source.name for source in sources])
+def _count(stored: StoredShard | StoredTally, plan: Plan, folder: Path) -> Record:
+    """Count into a folder. Texts keep the numbers that they have in the files, which other sources do not shift."""
+    remove_folder(folder)
+    if isinstance(stored, StoredTally):
+        counted = count_tally(read_table(stored.file), plan)
+    else:
+        counted = count_shard(as_counted(replace(stored, first_text=0).open(), plan.lexicon), plan)
+    record = {
+        "files": {name: write_table(table, folder).name for name, table in counted.tables.items()},
+        "entries": len(counted.tables["entries"]),
+        "sizes": write_table(counted.sizes, folder).name,
+    }
+    return write_record(folder, record)

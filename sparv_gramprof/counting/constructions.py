@@ -20,14 +20,14 @@ _CASE, _UNDER_PREPOSITION = "case", "PA"
 
 def preposition(view: View) -> Observed:
     """Observe the preposition that governs a noun or a pronoun; the first, if there are several."""
-    (dependent, head), is_preposition = view.arcs, has_pos(view, "ADP")
-    relation = view.column("deprel")
+    (dependent, head), is_preposition = view.shard.arcs, has_pos(view, "ADP")
+    relation = view.shard.column("deprel")
     marks, governed = (
         (relation.values == name).fill_null(False).to_numpy()[relation.codes[dependent]]
         for name in (_CASE, _UNDER_PREPOSITION)
     )
     marks, governed = marks & is_preposition[dependent], governed & is_preposition[head]
-    none = len(view.tokens)
+    none = len(view.shard)
     first = np.full(none, none)
     first[dependent[governed]] = head[governed]
     np.minimum.at(first, head[marks], dependent[marks])
@@ -39,10 +39,10 @@ def preposition(view: View) -> Observed:
 
 def frame(view: View) -> Observed:
     """Observe the set of a verb's arguments, such as `nsubj+obj`."""
-    (dependent, head), relation = view.arcs, view.column("deprel")
+    (dependent, head), relation = view.shard.arcs, view.shard.column("deprel")
     bit = {name: 1 << place for place, name in enumerate(_IN_FRAME)}
     bits = np.array([bit.get(name) or bit.get(str(name).partition(":")[0], 0) for name in relation.values], np.int64)
-    sets = np.zeros(len(view.tokens), np.int64)
+    sets = np.zeros(len(view.shard), np.int64)
     np.bitwise_or.at(sets, head, bits[relation.codes[dependent]])
     verbs = _parsed(view, "VERB")
     distinct, codes = np.unique(sets[verbs], return_inverse=True)
@@ -52,10 +52,10 @@ def frame(view: View) -> Observed:
 
 def position(view: View) -> Observed:
     """Observe whether a token comes before its head or after it."""
-    dependent, head = view.arcs
+    dependent, head = view.shard.arcs
     side = Coded((dependent < head).astype(np.int64), pl.Series(["after head", "before head"]))
     return observed("construction:position", side, np.arange(len(head)), dependent)
 
 
 def _parsed(view: View, *tags: str) -> Ints:
-    return np.flatnonzero(has_pos(view, *tags) & view.is_parsed)
+    return np.flatnonzero(has_pos(view, *tags) & view.shard.is_parsed)

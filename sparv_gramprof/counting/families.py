@@ -2,43 +2,30 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-import polars as pl
-
-from sparv_gramprof.core.arrays import Coded
+from sparv_gramprof.core.arrays import Coded, recode
 from sparv_gramprof.counting import constructions, slots
 from sparv_gramprof.counting.observed import Observed, observed, observed_within
-from sparv_gramprof.counting.view import View, recode
+from sparv_gramprof.counting.view import View
 from sparv_gramprof.lexicon.rules import without_scores
-from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, FILLER, FORM, FUNCTION, NO_FEATS, WORD
+from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, FILLER, FORM, FUNCTION, WORD
 
 
-def bundles(view: View) -> Coded:
-    """Return each token's features, sorted, each once, and without outer bars."""
-    feats = view.column("feats")
-    return recode(feats, pl.Series(map(_bundle, feats.values), dtype=pl.String))
-
-
-def _bundle(feats: str | None) -> str:
-    features = {feature.strip() for feature in (feats or "").split("|")} - {"", NO_FEATS}
-    return "|".join(sorted(features, key=lambda feature: (feature.lower(), feature))) or NO_FEATS
-
-
-def word_forms(view: View) -> Observed:
-    """Observe the word forms behind each lemma."""
-    return observed(WORD, view.column("form"), view.named)
+def word_forms(view: View, *, of_all_words: bool) -> Observed:
+    """Observe the word forms behind each lemma that is counted by name, or those of all tokens."""
+    return observed(WORD, view.shard.column("form"), None if of_all_words else view.named)
 
 
 def _syntax(view: View) -> Observed:
-    return observed(DEPREL, view.column("deprel"))
+    return observed(DEPREL, view.shard.column("deprel"))
 
 
 def _dependent(view: View) -> Observed:
-    return observed(DEPENDENT, view.column("deprel"), *view.arcs)
+    return observed(DEPENDENT, view.shard.column("deprel"), *view.shard.arcs)
 
 
 def _attribute(view: View, name: str) -> Observed:
     """Observe a further token attribute. A set is one value, whatever its order and scores. The empty set is none."""
-    column = view.column(name)
+    column = view.shard.column(name)
     values = without_scores(column.values).replace("|", None)
     ordered = "|" + values.str.strip_chars("|").str.split("|").list.unique().list.sort().list.join("|") + "|"
     is_set = (values.str.starts_with("|") & values.str.ends_with("|")).fill_null(False)
@@ -47,7 +34,7 @@ def _attribute(view: View, name: str) -> Observed:
 
 def _form(view: View) -> Observed:
     """Observe a token's form, in lower case, within its cell of the paradigm."""
-    cells, forms = bundles(view), view.column("form")
+    cells, forms = view.shard.column("feats"), view.shard.column("form")
     forms = recode(forms, forms.values.str.normalize("NFC").str.to_lowercase())
     cells, forms = (Coded(column.codes[view.named], column.values) for column in (cells, forms))
     return observed_within(FORM, cells, forms, view.named)
@@ -65,6 +52,6 @@ FAMILIES: dict[str, Sequence[Callable[[View], Observed]]] = {
 
 def observe(view: View, families: Sequence[str], attributes: Sequence[str]) -> Iterator[Observed]:
     """Yield all observations that are asked for. Morphology is always counted, since it gives the frequencies."""
-    yield observed(FEATS, bundles(view))
+    yield observed(FEATS, view.shard.column("feats"))
     yield from (observer(view) for family in families for observer in FAMILIES.get(family, ()))
     yield from (_attribute(view, name) for name in attributes)

@@ -9,6 +9,7 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.families import DEFAULT_FAMILIES
+from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.lexicon.rules import Lexicon, read_targets
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, WORD
@@ -16,19 +17,22 @@ from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, WORD
 
 @dataclass(frozen=True)
 class Plan:
-    """Everything besides the sources that counts depend on.
+    """Everything besides the tokens that counts depend on.
 
     Attributes:
         lexicon: What counts as one word.
         lemmas: The lemmas to count by name, or None for all.
         families: The feature families.
         attributes: Further token attributes.
+        all_forms: Whether the forms of all tokens are counted, and not only those of `lemmas`. They show which texts
+            are copies or parts of one work.
     """
 
     lexicon: Lexicon
     lemmas: list[str] | None
     families: list[str]
     attributes: list[str]
+    all_forms: bool
 
     @classmethod
     def of(cls, runs: Sequence[Options]) -> Self:
@@ -42,20 +46,27 @@ class Plan:
         attributes = {name for run in runs for name in run.attributes}
         if taken := attributes & {FEATS, DEPREL, DEPENDENT, WORD}:
             raise ConfigError(f"sparv_gramprof.attributes: '{min(taken)}' is counted already.", hint="Remove it.")
-        # The default families are counted under every method, so that a change of method reads nothing again.
+        # The default families are counted under every method, so that a change of method counts nothing again.
         families = {family for run in runs for family in run.counted_families}
         families.update(() if "families" in runs[0].given else DEFAULT_FAMILIES)
+        all_words = any(run.targets is None for run in runs)
         return cls(
             lexicon,
-            None if any(run.targets is None for run in runs) else sorted(lemmas),
+            None if all_words else sorted(lemmas),
             sorted(families | {"morphology"}),
             sorted(attributes),
+            all_words or any(run.labels == "test" for run in runs),
         )
 
     @cached_property
     def wanted(self) -> pl.Series | None:
         """The lemmas as a column."""
         return None if self.lemmas is None else pl.Series(self.lemmas, dtype=pl.String)
+
+    @cached_property
+    def key(self) -> str:
+        """The key under which the cache keeps the plan's counts."""
+        return digest(self.settings)
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -5,9 +5,11 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import user_path
+from sparv_gramprof.counting.lemmas import as_counted
 from sparv_gramprof.counting.view import View
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.lexicon.rules import Lexicon, Target
+from sparv_gramprof.model.shards import Shard
 from sparv_gramprof.model.tokens import Batch, Source
 
 _RESULTS = ["score", "status", "category"]
@@ -52,14 +54,14 @@ class TokenResults:
         return pl.concat(frames)
 
     def _of_tokens(self, tokens: pl.DataFrame) -> pl.DataFrame:
-        view = View(tokens, self._lexicon, None)
+        view = View(as_counted(Shard.of(tokens), self._lexicon), None)
         codes, words = view.words
         words = words.join(self._exact, on=["lemma", "pos"], how="left", nulls_equal=True, maintain_order="left")
         words = words.join(self._pooled, on="lemma", how="left", maintain_order="left")
         is_scored = ~pl.col("pos").is_in(self._excluded).fill_null(False)
         row = words.select(pl.when(is_scored).then(pl.coalesce("row", "pooled"))).to_series()
         names = words.select(pl.format("{}_{}", "lemma", pl.col("pos").fill_null(""))).to_series()
-        dependents, heads = view.arcs
+        dependents, heads = view.shard.arcs
         head = np.full(len(tokens), len(names))
         head[dependents] = codes[heads]
         found = self._results.select(pl.all().gather(row.gather(codes)))

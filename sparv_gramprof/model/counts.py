@@ -13,8 +13,10 @@ import polars as pl
 from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.core.files import is_intact, is_partial, user_path, write_atomically
 from sparv_gramprof.core.parallel import grouped
+from sparv_gramprof.core.parquet import read_table, write_table
 from sparv_gramprof.errors import InputError, writing
-from sparv_gramprof.model.parts import TABLES, Entries, Part, read_entries, store
+from sparv_gramprof.model.parts import TABLES, Entries, Part, read_entries
+from sparv_gramprof.model.shards import Shard, TokenStore
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -49,12 +51,23 @@ class Counts:
         parts: The files with the counts.
         settings: What was counted and how. Counts can be merged only if these agree.
         sources: The names of all source files, also of the empty ones.
+        tokens: The tokens that were counted, whose texts have the first numbers. Loaded counts have none.
     """
 
     texts: pl.DataFrame
     parts: Sequence[Part]
     settings: dict[str, Any]
     sources: Sequence[str]
+    tokens: TokenStore | None = None
+
+    @property
+    def has_all_forms(self) -> bool:
+        """Whether the category `WORD` has the forms of all tokens that were read, and not only of the targets."""
+        return self.settings["has_sentences"] and self.settings.get("all_forms", self.settings["lemmas"] is None)
+
+    def shards(self) -> Iterator[Shard]:
+        """Yield the shards of `tokens`, if there are any, with each text given as its row in `texts`."""
+        return self.tokens.shards(self._text_rows) if self.tokens else iter(())
 
     def groups(self) -> Iterator[list[Part]]:
         """Yield the parts in groups that are large enough to be read efficiently, and small enough for memory."""
@@ -98,7 +111,7 @@ class Counts:
     def _save(self, folder: Path) -> None:
         """The manifest comes last, so an interrupted write leaves the old counts."""
         earlier = _saved_files(folder)
-        texts = store(self.texts, folder / "texts")
+        texts = write_table(self.texts, folder / "texts")
         copies = [{table: folder / table / path.name for table, path in part.files.items()} for part in self.parts]
         for part, files in zip(self.parts, copies, strict=True):
             for table, copy in files.items():
@@ -144,7 +157,7 @@ class Counts:
         for path in (texts, *(path for part in parts for path in part.files.values())):
             if not is_intact(path):
                 raise InputError(f"{path} is missing or damaged.", hint=again)
-        return cls(pl.read_parquet(texts, glob=False), parts, settings, sources)
+        return cls(read_table(texts), parts, settings, sources)
 
 
 def _is_stored(path: Path) -> bool:

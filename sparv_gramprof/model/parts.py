@@ -1,6 +1,5 @@
-"""The counts of one batch of tokens, on disk and in memory."""
+"""The counts of one shard of tokens, on disk and in memory."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Bools, Ints
-from sparv_gramprof.core.files import digest, write_atomically
+from sparv_gramprof.core.parquet import read_table
 
 TABLES = {
     "words": pl.Schema({"lemma": pl.String, "pos": pl.String, "tokens": pl.UInt64}),
@@ -23,23 +22,21 @@ for all words that were not asked for."""
 
 @dataclass(frozen=True)
 class Part:
-    """The files of one batch, each named by the digest of its content.
+    """The files with one shard's counts, each named by the digest of its content.
 
     Attributes:
         files: A Parquet file for each of `TABLES`.
         first_text: The `number` in `Counts.texts` to which the part's text 0 refers.
         entries: The length of the table of entries.
-        quotes: The Arrow files that hold the batch's sentences. They stay in the cache and are never exported.
     """
 
     files: dict[str, Path]
     first_text: int
     entries: int
-    quotes: dict[str, Path] | None = None
 
     def read(self, table: str) -> pl.DataFrame:
         """Read one of `TABLES`."""
-        return pl.read_parquet(self.files[table].read_bytes())
+        return read_table(self.files[table])
 
 
 @dataclass(frozen=True)
@@ -90,19 +87,3 @@ def read_entries(parts: Sequence[Part], text_rows: Ints) -> Entries:
     number = joined("entries", "text", [part.first_text for part in parts])
     block, count, last = joined("entries", "block"), joined("entries", "count"), int(text_rows[number.max()])
     return Entries(words.drop("tokens"), labels, word, label, offsets, text_rows[number], block, count, last)
-
-
-def store(frame: pl.DataFrame, folder: Path) -> Path:
-    """Write a table as Parquet, named by its digest. Parquet's own packing of numbers leaves little to compress."""
-    buffer = io.BytesIO()
-    frame.rechunk().write_parquet(
-        buffer, compression="uncompressed", statistics=False, row_group_size=max(len(frame), 1)
-    )
-    return store_bytes(buffer.getvalue(), folder, "parquet")
-
-
-def store_bytes(data: bytes, folder: Path, extension: str) -> Path:
-    """Write a file under its digest, so that damage shows and equal content gets equal names."""
-    path = folder / f"{digest(data)}.{extension}"
-    write_atomically(path, data)
-    return path

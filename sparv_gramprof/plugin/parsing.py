@@ -31,7 +31,8 @@ def parsed_sources(route: Route, files: Sequence[str], options: Options, setup: 
     forms = _prepare(parser, route, files, _wanted(options))
     which = "every sentence" if forms is None else "the sentences that can hold a target"
     tell(f"Annotations used: Stanza's models for '{parser.models.language}', on {which}.")
-    settings = [parser.folder.name, parser.text, forms is None]
+    plan = Plan.of([options, *variants(options).values()])
+    settings = [parser.folder.name, parser.text, None if forms is None else [plan.lemmas, plan.lexicon]]
     read = (partial(parser.read, open_file(route, file), forms) for file in files)
     sources = [as_source(route, file, options, settings, each) for file, each in zip(files, read, strict=True)]
     return sources, {"stanza": parser.models.language, "package": options.stanza.package, "parsed": which}

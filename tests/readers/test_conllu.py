@@ -12,8 +12,8 @@ import polars as pl
 import pytest
 
 from sparv_gramprof import GramprofError, count, score
-from sparv_gramprof.counting import joining
 from sparv_gramprof.readers import stream
+from sparv_gramprof.store import joining
 from tests.corpus import sentence
 
 CLEAN = sentence(

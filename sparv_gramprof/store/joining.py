@@ -1,4 +1,4 @@
-"""Joining the batches of a bundle's sources into batches that are worth their fixed cost."""
+"""Joining the batches of a group of sources into batches that are large enough for a shard."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,14 +8,13 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Ints
-from sparv_gramprof.model.counts import TEXT_SIZES
 from sparv_gramprof.model.tokens import VARIES, Batch, Source, Tally
 
 FEWEST_TOKENS = 400_000
 
 
 class Member(NamedTuple):
-    """What a joined batch has from one batch of a source, which is given by its place in the bundle."""
+    """What a joined batch has from one batch of a source, which is given by its place in the group."""
 
     source: int
     tokens: int
@@ -23,21 +22,20 @@ class Member(NamedTuple):
 
 
 class Joined(NamedTuple):
-    """Tokens and sentences as in a `Batch`, with the texts numbered through the bundle.
+    """Tokens and sentences as in a `Batch`, with the texts numbered through the group.
 
     Attributes:
-        position: Each sentence's position in its text, which may have started in an earlier batch.
+        sentences: These also have their `position` in their text, which may have started in an earlier batch.
         members: The batches that were joined.
     """
 
     tokens: pl.DataFrame
     sentences: pl.DataFrame
-    position: Ints
     members: list[Member]
 
 
 class Joiner:
-    """Reads a bundle, and collects its texts."""
+    """Reads a group of sources, and collects its texts."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
@@ -45,10 +43,10 @@ class Joiner:
         self._varying: dict[str, set[int]] = defaultdict(set)
         self.first_texts = [0]
         """The number of each source's first text, and then the number of texts."""
-        self._last_text, self._seen = -1, 0
+        self._seen = np.zeros(0, np.int64)
 
     def batches(self) -> Iterator[Joined | Tally]:
-        """Yield the joined batches. A tally is its bundle's only batch."""
+        """Yield the joined batches. A tally is its group's only batch."""
         held: list[tuple[int, Batch]] = []
         tokens = 0
         for number, source in enumerate(self._sources):
@@ -75,19 +73,25 @@ class Joiner:
     def _join(self, held: list[tuple[int, Batch]]) -> Joined:
         members = [Member(source, len(batch.tokens), len(batch.sentences)) for source, batch in held]
         source, lengths, sizes = np.array(members).T
-        tokens, sentences = (pl.concat(getattr(batch, name) for _, batch in held) for name in ("tokens", "sentences"))
+        tokens = pl.concat((batch.tokens for _, batch in held), how="diagonal")
+        sentences = pl.concat(batch.sentences for _, batch in held)
         sentence = tokens["sentence"].to_numpy() + np.repeat((np.cumsum(sizes) - sizes).astype(np.uint32), lengths)
         text = sentences["text"].to_numpy() + np.repeat(np.array(self.first_texts)[source], sizes)
-        position = np.arange(len(text)) - np.searchsorted(text, text) + np.where(text == self._last_text, self._seen, 0)
-        self._last_text, self._seen = int(text[-1]), int(position[-1]) + 1
-        return Joined(tokens.with_columns(sentence=sentence), sentences.with_columns(text=text), position, members)
+        sentences = sentences.with_columns(text=text, position=self._positions(text))
+        return Joined(tokens.with_columns(sentence=sentence), sentences, members)
 
-    def texts(self, sizes: list[pl.DataFrame]) -> pl.DataFrame:
-        """Return the table of the texts, once all are read, given rows of `text` and `TEXT_SIZES` to add up."""
+    def _positions(self, text: Ints) -> Ints:
+        """Return how many earlier sentences each one's text has. In a scrambled corpus, texts take turns."""
+        order = np.argsort(text, kind="stable")
+        ordered, position = text[order], np.empty(len(text), np.int64)
+        seen = np.pad(self._seen, (0, self.first_texts[-1] - len(self._seen)))
+        position[order] = np.arange(len(text)) - np.searchsorted(ordered, ordered) + seen[ordered]
+        self._seen = seen + np.bincount(text, minlength=len(seen))
+        return position
+
+    def texts(self) -> pl.DataFrame:
+        """Return the table of the texts, once all are read."""
         texts, lengths = pl.concat(self._texts, how="diagonal"), np.diff(self.first_texts)
-        totals = np.zeros((len(texts), len(TEXT_SIZES)), np.int64)
-        for rows in sizes:
-            totals[rows["text"].to_numpy()] += rows.select(TEXT_SIZES).to_numpy()
         source = np.repeat(np.arange(len(lengths)), lengths)
         for column in self._varying.keys() & texts.columns:
             varies = pl.Series(np.isin(source, list(self._varying[column]))) & texts[column].is_not_null()
@@ -104,8 +108,8 @@ class Joiner:
         unnamed = pl.when(pl.col("texts") > 1).then(numbered).otherwise("stem")
         names = sources.select("source", name=pl.lit(texts["name"]).cast(pl.String).fill_null(unnamed))
         attributes = [texts[name] for name in sorted(texts.columns) if name != "name" and texts[name].count()]
-        return pl.DataFrame([*names, *pl.DataFrame(totals, TEXT_SIZES, orient="row"), *attributes])
+        return pl.DataFrame([*names, *attributes])
 
 
 def _columns(batch: Batch) -> list[str]:
-    return [*batch.tokens.columns, *batch.sentences.columns]
+    return [*sorted(batch.tokens.columns), *batch.sentences.columns]

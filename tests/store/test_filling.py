@@ -1,4 +1,4 @@
-"""Small sources are counted together. No result shows that, and a source that has not changed is not read again."""
+"""Small sources are stored together. No result shows that, and a source that has not changed is not read again."""
 
 import random
 
@@ -6,15 +6,15 @@ import pytest
 
 from sparv_gramprof import Options, score
 from sparv_gramprof.api.counting import count_sources
-from sparv_gramprof.counting import bundles, joining
 from sparv_gramprof.readers import stream
 from sparv_gramprof.readers.sources import find_sources
+from sparv_gramprof.store import grouping, joining
 from tests.readers.test_conllu import random_text
 
 
 @pytest.fixture(autouse=True)
 def tiny_limits(monkeypatch):
-    monkeypatch.setattr(bundles, "SMALL_BYTES", 70_000)
+    monkeypatch.setattr(grouping, "SMALL_BYTES", 70_000)
     monkeypatch.setattr(joining, "FEWEST_TOKENS", 900)
     monkeypatch.setattr(stream, "CHUNK_BYTES", 30_000)
 
@@ -47,23 +47,23 @@ def test_any_edits_read_only_what_changed_and_give_the_bytes_of_a_clean_run(tmp_
     assert len(results[0]) and results[0].equals(results[1])
 
 
-def test_bundles_give_the_counts_of_single_files(tmp_path, monkeypatch):
+def test_groups_give_the_counts_of_single_files(tmp_path, monkeypatch):
     (source := tmp_path / "source").mkdir()
     for number in range(8):
         (source / f"{number}.conllu").write_text(random_text(number))
     together = run(source, tmp_path / "together")[0]
-    monkeypatch.setattr(bundles, "SMALL_BYTES", 1)
+    monkeypatch.setattr(grouping, "SMALL_BYTES", 1)
     alone = run(source, tmp_path / "alone")[0]
-    assert len(list(tmp_path.glob("together/counts-*"))) < len(list(tmp_path.glob("alone/counts-*"))) == 8
+    assert len(list(tmp_path.glob("together/tokens-*"))) < len(list(tmp_path.glob("alone/tokens-*"))) == 8
     assert together.texts.equals(alone.texts) and together.to_frame().equals(alone.to_frame())
 
 
-def test_damaged_memory_is_not_trusted(tmp_path):
+def test_a_damaged_group_is_not_reused(tmp_path):
     (source := tmp_path / "source").mkdir()
     for name in "ab":
         (source / f"{name}.conllu").write_text("# date = 1800\n1\tw\tw\tX\t_\t_\t0\troot\t_\t_\n")
     run(source, tmp_path / "cache")
-    for path in tmp_path.glob("cache/counts-*/*.arrows"):
+    for path in tmp_path.glob("cache/tokens-*/*.parquet"):
         path.write_bytes(path.read_bytes().replace(b"root", b"boot"))
     (source / "b.conllu").unlink()
     counts, _, read = run(source, tmp_path / "cache")

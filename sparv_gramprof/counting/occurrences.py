@@ -1,0 +1,36 @@
+"""Finding the tokens behind counts."""
+
+import numpy as np
+import polars as pl
+
+from sparv_gramprof.counting.families import observe
+from sparv_gramprof.counting.view import View
+from sparv_gramprof.model.counts import CELL, Counts
+from sparv_gramprof.model.shards import Shard
+
+
+def occurrences(counts: Counts, shard: Shard, cells: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each time that a shard adds to one of some cells, in no particular order.
+
+    Args:
+        counts: Counts that have their tokens.
+        shard: One of their shards.
+        cells: `lemma`, `pos`, `category` and `value` as they were counted, and any other columns.
+
+    Returns:
+        The other columns of `cells`, and the `token`, which is a row of the shard.
+    """
+    assert counts.tokens is not None
+    view = View(counts.tokens.as_counted(shard), cells["lemma"].unique())
+    cells = cells.join(view.words.table.with_row_index("#word"), on=CELL[:2], nulls_equal=True)
+    is_wanted = np.zeros(len(view.words.table), bool)
+    is_wanted[cells["#word"].to_numpy()] = True
+    found = []
+    for observed in observe(view, counts.settings["families"], counts.settings["attributes"]):
+        labelled = cells.join(observed.labels.with_row_index("#label"), on=CELL[2:]).drop(CELL)
+        word = view.words.codes[observed.rows]
+        kept = np.flatnonzero(is_wanted[word]) if len(labelled) else word[:0]
+        tokens = pl.DataFrame({"#word": word[kept], "#label": observed.codes[kept], "token": observed.rows[kept]})
+        keys = ["#word", "#label"]
+        found.append(labelled.join(tokens.cast(dict.fromkeys(keys, pl.UInt32)), on=keys).drop(keys))
+    return pl.concat(found)

@@ -1,0 +1,1 @@
+"""Filling the token store from the sources. `model.shards` reads it."""
