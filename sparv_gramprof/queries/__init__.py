@@ -1,0 +1,1 @@
+"""CQP queries and Grew requests, and finding their matches among coded tokens."""
