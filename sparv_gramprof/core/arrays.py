@@ -35,8 +35,9 @@ def encode(column: pl.Series) -> Coded:
     column = column.cast(pl.String)
     first = _first_equal(column.hash().to_numpy())
     distinct = np.flatnonzero(first == np.arange(len(first)))
-    distinct = distinct[column.gather(distinct).arg_sort().to_numpy()]
-    return Coded(_numbered(first, distinct), column.gather(distinct))
+    values = column.gather(distinct)
+    order = values.arg_sort()
+    return Coded(_numbered(first, distinct[order.to_numpy()]), values.gather(order))
 
 
 def recode(column: Coded, values: pl.Series) -> Coded:

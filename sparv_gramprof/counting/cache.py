@@ -20,6 +20,7 @@ from sparv_gramprof.core.parquet import read_table, write_table
 from sparv_gramprof.counting.lemmas import as_counted
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.counting.tallying import count_shard, count_tally
+from sparv_gramprof.errors import ConfigError, suggest
 from sparv_gramprof.model.counts import TEXT_SIZES, Counts
 from sparv_gramprof.model.parts import Part
 from sparv_gramprof.model.shards import StoredShard, StoredTally, TokenStore
@@ -30,6 +31,7 @@ _KIND = "counts"
 
 def count_store(store: TokenStore, plan: Plan, cache: Path, progress: Progress) -> Counts:
     """Return the counts of a token store."""
+    _check_attributes(store, plan)
     pieces: list[tuple[list[Path], int, StoredShard | StoredTally]] = [
         *((list(shard.files.values()), shard.first_text, shard) for shard in store.stored),
         *(([tally.file], tally.text, tally) for tally in store.tallies),
@@ -57,6 +59,19 @@ def count_store(store: TokenStore, plan: Plan, cache: Path, progress: Progress) 
     tokens = None if store.tallies else replace(store, as_counted=partial(as_counted, lexicon=plan.lexicon))
     settings = plan.settings | {"has_sentences": not store.tallies}
     return Counts(texts.with_row_index("number"), parts, settings, store.sources, tokens)
+
+
+def _check_attributes(store: TokenStore, plan: Plan) -> None:
+    """Refuse a lemma attribute that no token has, and a misspelled further one.
+
+    XML and MISC leave out empty values, so a further attribute may rightly be missing from one corpus of several.
+    """
+    known = {name for shard in store.stored for name in shard.names}
+    for key, name in [("lemma_attribute", plan.lexicon.attribute), *(("attributes", name) for name in plan.attributes)]:
+        hint = suggest(name, known)
+        is_needed = key == "lemma_attribute" or hint.startswith("Did")
+        if known and is_needed and not any(shard.has(name) for shard in store.shards()):
+            raise ConfigError(f"sparv_gramprof.{key}: the tokens have no attribute '{name}'.", hint=hint)
 
 
 def _count(stored: StoredShard | StoredTally, plan: Plan, folder: Path) -> Record:

@@ -25,7 +25,7 @@ def _dependent(view: View) -> Observed:
 
 def _attribute(view: View, name: str) -> Observed:
     """Observe a further token attribute. A set is one value, whatever its order and scores. The empty set is none."""
-    column = view.shard.column(name)
+    column = view.shard.column(name, required=False)
     values = without_scores(column.values).replace("|", None)
     ordered = "|" + values.str.strip_chars("|").str.split("|").list.unique().list.sort().list.join("|") + "|"
     is_set = (values.str.starts_with("|") & values.str.ends_with("|")).fill_null(False)

@@ -17,7 +17,7 @@ def as_counted(shard: Shard, lexicon: Lexicon) -> Shard:
 
     Counts, example sentences and token annotations all start from this, so they agree on what a token is.
     """
-    chosen, feats = shard.column(lexicon.attribute), shard.column("feats")
+    chosen, feats = shard.column(lexicon.attribute, required=False), shard.column("feats")
     if lexicon.attribute != "form":
         chosen = recode(chosen, lexicon.choose(chosen.values))
     lemmas = _or_form(chosen, shard)

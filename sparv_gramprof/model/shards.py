@@ -13,10 +13,11 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Bools, Coded, Ints, encode, spans
+from sparv_gramprof.core.arrays import Bools, Coded, Ints, encode, recode, spans
 from sparv_gramprof.core.parquet import read_table, write_table
 from sparv_gramprof.errors import ConfigError, suggest
-from sparv_gramprof.model.tokens import MAX_SENTENCE_TOKENS
+from sparv_gramprof.model.attribute_names import ROLE_OF, matching, synonyms
+from sparv_gramprof.model.tokens import MAX_SENTENCE_TOKENS, TOKENS
 
 COUNTED_LEMMA = "#lemma"
 """The column with the lemma that a token is counted under. It is empty for a token that is not counted."""
@@ -53,22 +54,52 @@ class Shard:
 
         lengths = np.bincount(tokens["sentence"].to_numpy(), minlength=0 if sentences is None else len(sentences))
         table = pl.DataFrame([pl.Series("length", lengths, pl.UInt32), *(() if sentences is None else sentences)])
-        return cls([name for name in tokens.columns if name not in ("sentence", "id")], column, lambda: table)
+        further = (each.name for each in tokens if each.name not in TOKENS and each.null_count() < len(each))
+        names = [name for name in TOKENS if name in tokens.columns and name not in ("sentence", "id")]
+        return cls([*names, *sorted(further)], column, lambda: table)
 
     def __len__(self) -> int:
         return int(self.starts[-1])
 
     def has(self, name: str) -> bool:
-        """Tell whether the tokens have an attribute."""
-        return name in self._columns or name in self.names or name == "id"
+        """Tell whether the tokens have an attribute, under any name by which `column` finds it."""
+        return name in self.names or self._find(name) is not None
 
-    def column(self, name: str) -> Coded:
-        """Return a token attribute, such as `form`, `lemma`, `pos`, `feats` or `deprel`. Its codes are this shard's."""
-        if not self.has(name):
+    def column(self, name: str, *, required: bool = True) -> Coded:
+        """Return a token attribute, with codes that hold for this shard alone.
+
+        Args:
+            name: `form`, `lemma`, `pos`, `feats`, `deprel`, any attribute of the sources, or a key in CoNLL-U's MISC.
+            required: Whether it is an error if the tokens lack it. Otherwise it is then null.
+        """
+        if (column := self._find(name)) is not None:
+            return column
+        if required:
             raise ConfigError(f"The tokens have no attribute '{name}'.", hint=suggest(name, self.names))
-        if name not in self._columns:
-            self._columns[name] = _numbers(self.id) if name == "id" else self._read_column(name)
-        return self._columns[name]
+        return Coded(np.zeros(len(self), np.int64), pl.Series([None], dtype=pl.String))
+
+    def _find(self, name: str) -> Coded | None:
+        if name not in self._columns and (column := self._read(name)) is not None:
+            self._columns[name] = column
+        return self._columns.get(name)
+
+    def _read(self, name: str) -> Coded | None:
+        if name == "id":
+            return _numbers(self.id)
+        if name in self.names:
+            column = self._read_column(name)
+            return column if name in TOKENS else recode(column, column.values.replace("_", None))
+        if found := [self.column(each) for each in matching(synonyms(name), self.names)]:
+            return (
+                found[0] if len(found) == 1 else encode(pl.select(pl.coalesce(map(Coded.decoded, found))).to_series())
+            )
+        if roles := matching([name], ROLE_OF):
+            return self._find(ROLE_OF[roles[0]]) if ROLE_OF[roles[0]] in self.names else None
+        if "misc" in self.names:
+            misc = self.column("misc")
+            values = misc.values.str.extract(rf"(?:^|\|){pl.escape_regex(name)}=([^|]*)")
+            return recode(misc, values) if values.count() else None
+        return None
 
     def with_columns(self, columns: Mapping[str, Coded]) -> Self:
         """Return a copy with new or other attributes."""
@@ -157,7 +188,7 @@ class Shard:
 
     def write(self, folder: Path) -> dict[str, Path]:
         """Write the shard as three tables: its `codes`, the `values` that they stand for, and its `sentences`."""
-        columns = {name: self.column(name) for name in self.names}
+        columns = {name: self._read_column(name) for name in self.names}
         codes = {name: codes.astype(np.int32) for name, (codes, _) in columns.items()}
         values = [values.alias(name).implode() for name, (_, values) in columns.items()]
         return {

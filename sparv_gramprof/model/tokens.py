@@ -38,7 +38,7 @@ class Batch:
     """Whole sentences from one source, in order; at most a million tokens or so.
 
     Attributes:
-        tokens: The columns of `TOKENS`, and any further token attributes that the options ask for.
+        tokens: The columns of `TOKENS`, and the source's further token attributes, as text, under their own names.
         sentences: The columns of `SENTENCES`. `text` numbers the source's texts from 0 and never decreases. An
             optional column `skipped` gives the length of sentences that were passed over, and so have no tokens.
             Another, `weight`, says how many times a sentence's words other than targets count (by default once).

@@ -9,6 +9,7 @@ from sparv.api import Output, SourceStructure, Text
 from sparv_gramprof.config import Options
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.errors import ConfigError
+from sparv_gramprof.model.shards import Shard
 from sparv_gramprof.model.tokens import SENTENCES, TOKENS, Batch
 from sparv_gramprof.plugin.token_attributes import token_values
 from sparv_gramprof.readers.sources import find_sources
@@ -34,8 +35,9 @@ def import_source(file: str, extension: str, kind: str, options: Options, folder
     position = pl.int_range(1, pl.len() + 1).over("text").cast(pl.String)
     texts = _extents(sentences, "text")
     attributes = _text_attributes(whole.texts, file, extension, options)[texts["text"]]
-    extra = tokens.drop(*TOKENS, "start", "end")
-    structure = _write(file, "token", tokens, pl.DataFrame(extra.to_dict() | token_values(tokens).to_dict()))
+    shard, named = Shard.of(whole.tokens), sorted({options.lemma_attribute, *options.attributes}.difference(TOKENS))
+    extra = {name: shard.column(name, required=False).decoded() for name in named}
+    structure = _write(file, "token", tokens, pl.DataFrame(extra | token_values(tokens).to_dict()))
     structure += _write(file, "sentence", sentences, sentences.select(pl.col("id").fill_null(position)))
     structure += _write(file, "text", texts, attributes)
     if len(texts) != 1:  # XML needs one element around all others.

@@ -7,54 +7,49 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.errors import ConfigError, suggest
+from sparv_gramprof.lexicon.rules import without_scores
+from sparv_gramprof.model.attribute_names import ROLE_OF, ROLES, matching, synonyms
 from sparv_gramprof.model.tokens import TOKENS
 from sparv_gramprof.readers.tagsets import fill_from_msd
 
 LINE = "#line"
 """The column with each token's line number, for messages."""
 
-_ROLES = {
-    "form": ("word", "form", "token"),
-    "lemma": ("baseform", "lemma", "baseform_ud"),
-    "pos": ("upos", "pos_ud", "upostag", "pos"),
-    "msd": ("msd",),
-    "feats": ("ufeats", "feats", "feats_ud"),
-    "ref": ("ref",),
-    "head": ("dephead_ref", "dephead_ud", "dephead", "head"),
-    "deprel": ("deprel", "deprel_ud"),
-}
-_SYNONYMS = {"lemgram": ("lemgram", "lex"), "lex": ("lex", "lemgram")}
+_BULKY = ("compwf", "complemgram")
+"""Sparv's lists of every way to split a compound. They outweigh all other attributes, so they are read on demand."""
 
 
 class TokenAttributes:
     """Turns a source's token attributes into ours.
 
     Attributes:
-        wanted: For each column to make, the names that it may have in a source, the preferred one first.
+        roles: For each of our columns, the names that it may have in a source, the preferred one first.
+        wanted: The same, with the further attributes that the options name.
+        unread: The attributes that are left out.
     """
 
     def __init__(self, options: Options) -> None:
         named = {str(role): str(name) for role, name in (options.token_attributes or {}).items()}
-        for role in named.keys() - _ROLES:
-            raise ConfigError(f"sparv_gramprof.token_attributes has no key '{role}'.", hint=suggest(role, _ROLES))
+        for role in named.keys() - ROLES:
+            raise ConfigError(f"sparv_gramprof.token_attributes has no key '{role}'.", hint=suggest(role, ROLES))
         self._extra = sorted({options.lemma_attribute, *options.attributes}.difference(TOKENS))
         self._required = [*named, *{options.lemma_attribute}.intersection(self._extra)]
-        self.wanted = {name: _SYNONYMS.get(name, (name,)) for name in self._extra} | _ROLES
-        self.wanted |= {role: (name,) for role, name in named.items()}
+        self.roles = ROLES | {role: (name,) for role, name in named.items()}
+        self.wanted = {name: synonyms(name) for name in self._extra} | self.roles
+        self.unread = [name for name in _BULKY if not matching([name], [each.split(":")[-1] for each in self._extra])]
 
     def find(self, column: str, present: Collection[str]) -> list[str]:
-        """Return the names that give one of our columns. They may have a module prefix, as in `stanza.msd`."""
-        found = []
-        spellings = [(known, _spelling(known)) for known in sorted(present)]
-        for wanted in self.wanted[column]:
-            name = _spelling(wanted.rpartition(":")[2])
-            found += [known for known, spelling in spellings if spelling == name]
-            found += [known for known, spelling in spellings if spelling.partition("-")[2] == name]
-        return list(dict.fromkeys(found))
+        """Return the names that give one of our columns."""
+        return matching(self.wanted[column], present)
 
     def needed(self, present: Collection[str]) -> list[str]:
-        """Return those of a source's attributes that are used."""
-        return sorted({name for column in self.wanted for name in self.find(column, present)})
+        """Return those of a source's attributes that are used or kept."""
+        return sorted({*self._further(present), *(name for role in self.roles for name in self.find(role, present))})
+
+    def _further(self, present: Collection[str]) -> list[str]:
+        """Return the attributes that are kept under their own names, so that options can later choose among them."""
+        in_roles = (name for name, role in ROLE_OF.items() if self.roles[role][0] == name)
+        return sorted(set(present).difference(TOKENS, ROLES, in_roles, matching(self.unread, present), [LINE]))
 
     def check(self, present: Collection[str], path: Path, *, complete: bool) -> None:
         """Refuse options that name an attribute which a file lacks.
@@ -71,10 +66,11 @@ class TokenAttributes:
                 raise ConfigError(f"{path}: the tokens have no attribute '{name}'.", hint=hint)
 
     def convert(self, source: pl.DataFrame) -> pl.DataFrame:
-        """Return our columns as text, and `LINE` as it is. A value that stands for none is null."""
-        columns = []
-        for column in self.wanted:
-            found = map(pl.col, self.find(column, source.columns))
+        """Return our columns and the further ones as text, and `LINE` as it is. A value for none is null."""
+        columns, further = [], self._further(source.columns)
+        sources = {role: self.find(role, source.columns) for role in self.roles} | {name: [name] for name in further}
+        for column, names in sources.items():
+            found = (pl.nth(source.get_column_index(name)) for name in names)
             values = [pl.when(value != "", value != "__UNDEF__").then(value) for value in found]
             columns.append((pl.coalesce(values) if values else pl.lit(None, pl.String)).alias(column))
         tokens = source.select(pl.col(LINE).cast(pl.Int64), *columns)
@@ -82,11 +78,8 @@ class TokenAttributes:
         tokens = tokens.with_columns(
             form,
             pl.when(~lemma.is_in(["_", "<unknown>"]) | (lemma == form)).then(lemma),
-            *(pl.when(pl.col(name) != "_").then(name) for name in ["pos", "deprel", *self._extra]),
+            *(pl.when(pl.col(name) != "_").then(name) for name in ["pos", "deprel"]),
         )
-        return fill_from_msd(tokens).drop({"msd"}.difference(self._extra))
-
-
-def _spelling(name: str) -> str:
-    """Return a name as Sparv writes it in VRT."""
-    return name.lower().replace(".", "-")
+        # With its scores, nearly every token's set of senses would be a value of its own.
+        tokens = tokens.with_columns(without_scores(tokens[name]) for name in matching(["sense"], further))
+        return fill_from_msd(tokens)

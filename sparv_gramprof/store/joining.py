@@ -60,7 +60,7 @@ class Joiner:
                 elif len(batch.sentences):
                     for column in batch.varying:
                         self._varying[column].add(number)
-                    if held and _columns(batch) != _columns(held[0][1]):
+                    if held and batch.sentences.columns != held[0][1].sentences.columns:
                         yield self._join(held)
                         held, tokens = [], 0
                     held.append((number, batch))
@@ -109,7 +109,3 @@ class Joiner:
         names = sources.select("source", name=pl.lit(texts["name"]).cast(pl.String).fill_null(unnamed))
         attributes = [texts[name] for name in sorted(texts.columns) if name != "name" and texts[name].count()]
         return pl.DataFrame([*names, *attributes])
-
-
-def _columns(batch: Batch) -> list[str]:
-    return [*sorted(batch.tokens.columns), *batch.sentences.columns]

@@ -33,22 +33,22 @@ class Chunk:
         comments: `sentence`, `key` and `value` of the comments that may be about a text.
     """
 
-    def __init__(self, data: bytes, path: Path, first_line: int, extra: list[str]) -> None:
+    def __init__(self, data: bytes, path: Path, first_line: int) -> None:
         self._data, self._path, self._first_line = data, path, first_line
-        rows = self._read_rows(extra)
+        rows = self._read_rows()
         self.lines = len(rows)
         self._word_lines = np.flatnonzero(rows["is_word"].to_numpy())
-        tokens = rows.lazy().filter("is_word").select(*_TOKENS, *map(_extra, extra)).collect(engine=_ENGINE)
+        tokens = rows.lazy().filter("is_word").select(_TOKENS).collect(engine=_ENGINE)
         ids = tokens["id"].to_numpy()
         self._sentence_lines = self._word_lines[ids == 1]
         self.sentences = len(self._sentence_lines)
         self.sentence_ids, self.comments = self._comments(rows)
         self._check_columns(rows)
         self._check_numbers(rows, tokens, ids)
-        tokens = self._with_standard_tags(tokens, rows)
+        tokens = self._with_standard_tags(tokens)
         self.tokens = tokens.insert_column(0, pl.Series("sentence", np.cumsum(ids == 1, dtype=np.uint32) - 1))
 
-    def _read_rows(self, extra: list[str]) -> pl.DataFrame:
+    def _read_rows(self) -> pl.DataFrame:
         """Return a row for every line."""
         try:
             rows = pl.scan_csv(
@@ -62,17 +62,16 @@ class Chunk:
                 extra_columns="ignore",
                 raise_if_empty=False,
             )
-            return rows.with_columns(_KINDS).drop([] if extra else ["deps", "misc"]).collect(engine=_ENGINE)
+            return rows.with_columns(_KINDS).collect(engine=_ENGINE)
         except pl.exceptions.PolarsError as error:
             require_utf8(self._data, self._path, self._first_line)
             raise InputError(f"{self._path}: cannot be read as CoNLL-U: {error}") from None
 
-    def _with_standard_tags(self, tokens: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    def _with_standard_tags(self, tokens: pl.DataFrame) -> pl.DataFrame:
         """Convert other tagsets than UD's. XPOS gives the features only where FEATS is never used."""
         if not looks_standard(tokens):
             has_feats = (tokens["feats"] != "_").any()
-            xpos = rows["xpos"].gather(self._word_lines)
-            tags = tokens.select("pos", pl.when(has_feats).then("feats"), msd=xpos)
+            tags = tokens.select("pos", pl.when(has_feats).then("feats"), msd="xpos")
             tags = fill_from_msd(tags, whole_tags=False)
             tokens = tokens.with_columns(tags["pos"], tags["feats"].fill_null("_"))
         return tokens.replace_column(tokens.get_column_index("deprel"), restore_relations(tokens["deprel"]))
@@ -149,12 +148,6 @@ def _known(name: str) -> pl.Expr:
     return pl.when(pl.col(name) != "_").then(name)
 
 
-def _extra(name: str) -> pl.Expr:
-    """Return a further column, or a key of MISC."""
-    in_misc = pl.col("misc").str.extract(rf"(?:^|\|){pl.escape_regex(name)}=([^|]*)").alias(name)
-    return _known(name) if name in _COLUMNS else in_misc
-
-
 _SCHEMA = pl.Schema(dict.fromkeys([*_COLUMNS, "surplus"], pl.String))
 _FIRST, _FORM = pl.col("id"), pl.col("form")
 _NUMBER = _FIRST.cast(pl.UInt32, strict=False)
@@ -171,6 +164,7 @@ _TOKENS = [
     pl.col("feats"),
     pl.col("head").cast(pl.UInt32, strict=False),
     _known("deprel"),
+    pl.col("xpos", "deps", "misc"),
 ]
 _IS_OTHER = ~pl.col("is_word") & (_FIRST.is_not_null() | _FORM.is_not_null())
 _IS_TEXT, _IS_COMMENT = (_FIRST.str.starts_with(start).fill_null(False) for start in ("# text =", "#"))

@@ -12,7 +12,7 @@ import polars as pl
 from sparv_gramprof.config import Options
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.lexicon.rules import Lexicon
-from sparv_gramprof.model.tokens import TOKENS, Batch
+from sparv_gramprof.model.tokens import Batch
 from sparv_gramprof.readers.conllu.chunks import Chunk
 from sparv_gramprof.readers.conllu.comments import Texts, is_sparv_export, watched_keys
 from sparv_gramprof.readers.conllu.skimming import PIECE_BYTES, Skimmed, Skimmer
@@ -21,8 +21,7 @@ from sparv_gramprof.readers.stream import chunks
 
 def settings(options: Options) -> dict[str, Any]:
     """Return what reading takes from the options."""
-    extra = sorted({options.lemma_attribute, *options.attributes}.difference(TOKENS))
-    return {"watched": watched_keys(options), "extra": extra, "all_comments": options.sentences}
+    return {"watched": watched_keys(options), "all_comments": options.sentences}
 
 
 def read(path: Path, options: Options, targets: list[str] | None = None) -> Iterator[Batch]:
@@ -38,7 +37,7 @@ def read(path: Path, options: Options, targets: list[str] | None = None) -> Iter
     first_line = 1
     for piece in pieces:
         try:
-            chunk = Chunk(piece.data, path, first_line, reading["extra"])
+            chunk = Chunk(piece.data, path, first_line)
         except InputError:
             # Skimming drops lines, so only reading all of them can name the right one.
             deque(read(path, options) if targets else (), maxlen=0)

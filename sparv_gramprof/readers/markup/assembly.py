@@ -22,18 +22,19 @@ _STARTS = {"row": pl.Int64, "text": pl.UInt32, "id": pl.String, "marked": pl.Boo
 
 def settings(options: Options) -> dict[str, Any]:
     """Return what reading takes from the options."""
-    wanted = TokenAttributes(options).wanted
+    attributes = TokenAttributes(options)
+    wanted = [attributes.roles, attributes.unread]
     return {**options.as_dict(ReadingOptions), "watched": watched_attributes(options), "wanted": wanted}
 
 
 def assemble(frames: Iterable[pl.DataFrame], structure: Structure, path: Path, options: Options) -> Iterator[Batch]:
     """Yield batches, given tokens from `TokenAttributes.convert` whose tags `structure` has already met."""
-    assembler = _Assembler(structure, path, "ref" in {options.lemma_attribute, *options.attributes})
+    assembler = _Assembler(structure, path)
     waiting: list[pl.DataFrame] = []
     for frame in frames:
         waiting.append(frame)
         if sum(map(len, waiting)) >= BATCH_TOKENS:
-            batch, rest = assembler.cut(pl.concat(waiting), last=False)
+            batch, rest = assembler.cut(pl.concat(waiting, how="diagonal"), last=False)
             waiting = [rest]
             if len(batch.tokens):
                 yield batch
@@ -41,15 +42,14 @@ def assemble(frames: Iterable[pl.DataFrame], structure: Structure, path: Path, o
         for key in ("text_element", "sentence_element"):
             if (name := getattr(options, key)) and name not in structure.seen:
                 raise ConfigError(f"{path} has no <{name}> element.", hint=f"Check sparv_gramprof.{key}.")
-        yield assembler.cut(pl.concat(waiting), last=True)[0]
+        yield assembler.cut(pl.concat(waiting, how="diagonal"), last=True)[0]
 
 
 class _Assembler:
     """Remembers how many tokens and texts have been handed on."""
 
-    def __init__(self, structure: Structure, path: Path, keep_ref: bool) -> None:
+    def __init__(self, structure: Structure, path: Path) -> None:
         self._structure, self._path = structure, path
-        self._dropped = [LINE] if keep_ref else [LINE, "ref"]
         self._rows = self._texts = 0
 
     def cut(self, tokens: pl.DataFrame, *, last: bool) -> tuple[Batch, pl.DataFrame]:
@@ -71,7 +71,7 @@ class _Assembler:
         if not last:
             sentences, lengths = sentences.head(-1), lengths[:-1]
         whole = numbered(tokens.head(end), ref.head(end), lengths, lambda row: f"{self._path}:{tokens[LINE][row]}")
-        whole = whole.select(*TOKENS, pl.exclude(*TOKENS, *self._dropped))
+        whole = whole.select(*TOKENS, pl.exclude(*TOKENS, LINE))
         return Batch(whole, sentences.select(*SENTENCES), self._new_texts(sentences)), tokens.slice(end).rechunk()
 
     def _sentences(self, tokens: pl.DataFrame, ref: pl.Series) -> pl.DataFrame:
