@@ -8,9 +8,7 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.experiments import DEFAULT, differences, variants
-from sparv_gramprof.config.families import FamilyOptions
-from sparv_gramprof.config.lemmas import LemmaOptions
-from sparv_gramprof.config.texts import TextOptions
+from sparv_gramprof.config.stages import ProfileSettings, TableSettings
 from sparv_gramprof.errors import GramprofError
 from sparv_gramprof.evaluation.evaluator import Evaluator
 from sparv_gramprof.evaluation.gold import Pair, read_gold
@@ -60,7 +58,7 @@ def run_experiments(
 
 
 def _shared_work(options: Options) -> str:
-    return repr([options.as_dict(TextOptions, LemmaOptions, FamilyOptions), options.scored_families])
+    return repr([TableSettings.of(options), ProfileSettings.of(options)])
 
 
 def _evaluate(

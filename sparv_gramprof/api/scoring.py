@@ -35,7 +35,7 @@ def score(counts: Counts, **settings: Any) -> Changes:
 
 def score_with(scorer: Scorer, counts: Counts, options: Options) -> Changes:
     """Score counts, and record how."""
-    changes = with_queries(scorer.score(options), counts, options)
+    changes = with_queries(scorer.score(options), counts, scorer.table(options).design.placing, options)
     omitted = changes["left_out"]
     reasons = omitted.group_by("reason", maintain_order=True).agg(texts=pl.len(), tokens=pl.col("tokens").sum())
     settings = options.as_dict()

@@ -12,7 +12,7 @@ from rich.text import Text
 from sparv_gramprof.api.loading import load
 from sparv_gramprof.api.lookup import find_words, rows_about
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.writers.glossary import STATUSES
+from sparv_gramprof.model.statuses import STATUSES
 from sparv_gramprof.writers.story import Row, counted, percent, span, tell
 
 _BAR = 24
@@ -48,7 +48,8 @@ def _text(text: str, style: str = "") -> Text:
 
 def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
     story = tell(word, changes.run)
-    facts = [word["pos"], STATUSES.get(word["status"]), None if word["score"] is None else f"score {word['score']:.3f}"]
+    status = word["status"] and STATUSES[word["status"]].wording
+    facts = [word["pos"], status, None if word["score"] is None else f"score {word['score']:.3f}"]
     yield _text(word["lemma"], "bold") + _text(f"  {', '.join(filter(None, facts))}")
     yield _text(story.headline, "bold")
     for sentences, style in ((story.evidence, ""), (story.cautions, "yellow")):

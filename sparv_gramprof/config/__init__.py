@@ -59,7 +59,9 @@ class Options(
     @property
     def scored_families(self) -> list[str]:
         """The families that enter the score. A further token attribute is a family of its own."""
-        return [self.combine] if self.combine in ("morphology", "syntax") else [*self.families, *self.attributes]
+        if self.combine in ("morphology", "syntax"):
+            return [self.combine]
+        return [*self.families, *self.attributes, *(["crossed"] if self.crossed else [])]
 
     @property
     def counted_families(self) -> set[str]:

@@ -36,3 +36,8 @@ class LemmaOptions:
         "the tables would pass 300,000 words or 2 million word-period pairs.",
         minimum=1,
     )
+
+    @property
+    def fewest_scored(self) -> int:
+        """The fewest tokens that a word needs to have a score. A target is scored however rare it is."""
+        return self.min_count if self.targets is None else 1

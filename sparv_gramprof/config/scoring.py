@@ -1,4 +1,4 @@
-"""Options that say how change is measured and judged, and the methods that bundle them."""
+"""Options that say how change is measured and judged, and the methods that set them together."""
 
 from typing import Any, Literal
 
@@ -39,12 +39,8 @@ class ScoreOptions:
     """Scores and tests."""
 
     method: Literal["calibrated", "paper", "semantic", "slots"] = option(
-        "calibrated", "A named bundle of defaults for the other options, each of which can still be set alone."
+        "calibrated", "A named set of defaults for the other options, each of which can still be set alone."
     )
-    compare: Literal["all", "first_last", "consecutive", "reference"] = option(
-        "all", "Test all periods at once, or compare pairs of them."
-    )
-    reference: str | None = option(None, "The period that `compare: reference` compares with. Without it, the first.")
     distance: Literal["corrected", "cosine", "jsd", "divergence"] = option(
         "corrected",
         "How two profiles are compared: the Jensen-Shannon distance less what sampling alone gives, the cosine "

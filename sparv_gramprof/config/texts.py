@@ -1,7 +1,7 @@
 """Options that choose texts and place them in periods."""
 
 import re
-from typing import Any
+from typing import Any, Literal
 
 from sparv_gramprof.config.declare import group, option
 
@@ -25,6 +25,10 @@ class TextOptions:
     period_attribute: str | None = option(
         None, "A text attribute whose value is the period, for axes that are not dates. `periods` gives their order."
     )
+    compare: Literal["all", "first_last", "consecutive", "reference"] = option(
+        "all", "Test all periods at once, or compare pairs of them."
+    )
+    reference: str | None = option(None, "The period that `compare: reference` compares with. Without it, the first.")
     where: dict[str, Any] | None = option(
         None, "Use only texts whose attributes have these values: a mapping from attribute to a value or a list."
     )

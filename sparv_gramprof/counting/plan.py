@@ -11,7 +11,7 @@ from sparv_gramprof.config import Options
 from sparv_gramprof.config.families import DEFAULT_FAMILIES
 from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.lexicon.rules import Lexicon, read_targets
+from sparv_gramprof.lexicon.rules import Lexicon, chosen_targets
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, WORD
 
 
@@ -40,9 +40,7 @@ class Plan:
         lexicon = Lexicon.of(runs[0])
         lemmas: set[str] = set()
         for setting in dict.fromkeys(run.targets for run in runs if run.targets is not None):
-            if not (targets := read_targets(setting, "sparv_gramprof.targets")):
-                raise ConfigError("sparv_gramprof.targets has no words.", hint="Remove it to score all words.")
-            lemmas.update(lexicon.candidates(targets)["lemma"])
+            lemmas.update(lexicon.candidates(chosen_targets(setting))["lemma"])
         attributes = {name for run in runs for name in run.attributes}
         if taken := attributes & {FEATS, DEPREL, DEPENDENT, WORD}:
             raise ConfigError(f"sparv_gramprof.attributes: '{min(taken)}' is counted already.", hint="Remove it.")

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config import Options
+from sparv_gramprof.config.texts import TextOptions
 from sparv_gramprof.core.arrays import Bools, Ints, encode
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.dates import MONTH, YEAR, parse_date
@@ -39,7 +39,7 @@ class Placing:
     axis: str
 
 
-def place(attributes: Attributes, options: Options) -> Placing:
+def place(attributes: Attributes, options: TextOptions) -> Placing:
     """Place texts by their date, or by `period_attribute`."""
     selected = _selected(attributes, options)
     dated = [options.date] if options.date else [name for name in _DATES if _has_digits(attributes.find(name))]
@@ -79,7 +79,7 @@ def wanted_values(setting: Any) -> list[str]:
     return [normalize("NFC", str(value)) for value in (setting if isinstance(setting, list) else [setting])]
 
 
-def _selected(attributes: Attributes, options: Options) -> Bools:
+def _selected(attributes: Attributes, options: TextOptions) -> Bools:
     selected = np.ones(len(attributes), bool)
     for name, wanted in (options.where or {}).items():
         values = attributes.get(str(name), "where")
@@ -95,7 +95,7 @@ def _selected(attributes: Attributes, options: Options) -> Bools:
     return selected
 
 
-def _by_value(column: pl.Series, selected: Bools, options: Options) -> Placed:
+def _by_value(column: pl.Series, selected: Bools, options: TextOptions) -> Placed:
     periods = named_periods(options.periods, column.filter(selected).drop_nulls().unique().to_list())
     index = {value: number for number, values in enumerate(periods.values()) for value in values}
     period = column.replace_strict(index, default=-1, return_dtype=pl.Int64).fill_null(-1).to_numpy()
@@ -103,7 +103,7 @@ def _by_value(column: pl.Series, selected: Bools, options: Options) -> Placed:
     return list(periods), period, reason
 
 
-def _by_date(attributes: Attributes, names: list[str], selected: Bools, options: Options) -> Placed:
+def _by_date(attributes: Attributes, names: list[str], selected: Bools, options: TextOptions) -> Placed:
     start, end, known = np.zeros(len(attributes), np.int64), np.zeros(len(attributes), np.int64), ~selected
     for name in names:
         column = attributes.get(name, "date") if options.date else attributes.find(name)
@@ -132,7 +132,7 @@ def _by_date(attributes: Attributes, names: list[str], selected: Bools, options:
 
 
 def _spans(
-    column: pl.Series | None, attributes: Attributes, needed: Bools, options: Options
+    column: pl.Series | None, attributes: Attributes, needed: Bools, options: TextOptions
 ) -> tuple[Ints, Ints, Bools]:
     """Read the dates that are needed. A value without digits, such as `None`, is no date."""
     codes, values = encode(pl.repeat(None, len(needed), dtype=pl.String, eager=True) if column is None else column)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config import Options
+from sparv_gramprof.config.texts import TextOptions
 from sparv_gramprof.core.arrays import Floats, Ints
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.timeline import Placing, place
@@ -41,7 +41,7 @@ class Design:
     notes: list[str]
 
 
-def make_design(counts: Counts, options: Options) -> Design:
+def make_design(counts: Counts, options: TextOptions) -> Design:
     """Place the texts and group them into units."""
     attributes = Attributes(counts.texts, options.path_pattern)
     placing = place(attributes, options)
@@ -69,7 +69,7 @@ def make_design(counts: Counts, options: Options) -> Design:
     return _pooled(texts, placing, kind, notes, options)
 
 
-def _pooled(texts: pl.DataFrame, placing: Placing, kind: str, notes: list[str], options: Options) -> Design:
+def _pooled(texts: pl.DataFrame, placing: Placing, kind: str, notes: list[str], options: TextOptions) -> Design:
     # A text without a value for the unit is a unit of its own. An author who spans periods is a unit in each.
     if "group" in texts.columns:
         texts = texts.with_columns(own=pl.when(pl.col("group").is_null()).then("text").otherwise(-1))

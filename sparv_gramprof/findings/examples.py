@@ -9,7 +9,6 @@ from sparv_gramprof.counting.occurrences import occurrences
 from sparv_gramprof.counting.tallying import block_of
 from sparv_gramprof.model.counts import FEATS, Counts
 from sparv_gramprof.model.shards import QUOTE, Shard
-from sparv_gramprof.profiles.categories import derive_labels
 from sparv_gramprof.profiles.table import Table
 
 _DRAWN = pl.Schema(
@@ -17,19 +16,20 @@ _DRAWN = pl.Schema(
 )
 
 
-def draw_examples(table: Table, wanted: pl.DataFrame, options: Options) -> pl.DataFrame:
+def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, options: Options) -> pl.DataFrame:
     """Return sentences from different texts (or blocks, where those are the units) for each side of each finding.
 
     Each token draws a random number, and the lowest win. So the usual forms of a word are the ones usually shown.
 
     Args:
         table: The counts.
+        derived: The `category` and `value` that each `label` of the table adds to.
         wanted: `word`, `side`, `category` and `value` (null for any token), and the periods `first` to `last`.
         options: How many to draw, and the seed.
     """
     counts, period = table.counts, table.design.placing.period
     wanted = wanted.with_row_index("want").with_columns(pl.col("word").cast(pl.Int64))
-    cells = _cells(table, wanted, options)
+    cells = _cells(table, derived, wanted)
     first, last = wanted["first"].to_numpy(), wanted["last"].to_numpy()
 
     def draw(numbered: tuple[int, Shard]) -> pl.DataFrame:
@@ -58,9 +58,9 @@ def draw_examples(table: Table, wanted: pl.DataFrame, options: Options) -> pl.Da
     return chosen.hstack(table.words.select("lemma", "pos")[chosen["word"].to_numpy()]).with_columns(word="form")
 
 
-def _cells(table: Table, wanted: pl.DataFrame, options: Options) -> pl.DataFrame:
+def _cells(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
     """Return the `lemma`, `pos`, `category` and `value`, as they were counted, of the tokens that serve each `want`."""
-    derived = derive_labels(table.labels, options).join(wanted, on=["category", "value"])
+    derived = derived.join(wanted, on=["category", "value"])
     any_value = wanted.filter(pl.col("value").is_null())
     is_bundle = (table.labels["category"] == FEATS).to_numpy()
     rows = np.flatnonzero(is_bundle[table.label] & np.isin(table.word, any_value["word"]))

@@ -4,30 +4,31 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Floats, Ints, best_in_group, ratio, spans
-from sparv_gramprof.methods.category_scores import Contrast
+from sparv_gramprof.findings.analysis import Analysis
+from sparv_gramprof.methods.method import Assessment
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.pooling import OTHER
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.effects import Effects, effective_size, sides
+from sparv_gramprof.stats.clustering import effective_size
+from sparv_gramprof.stats.effects import Effects, before_and_after
 from sparv_gramprof.stats.intervals import newcombe
 
-_CONVINCING = 2 / 3
-"""A category can explain a word if it has at least this share of the evidence of the word's best one."""
+
+def explain(vectors: Vectors, assessment: Assessment) -> pl.DataFrame:
+    """Return the assessment's words with their sizes, and with the leading `cell`, its `split` and its numbers."""
+    comparison = assessment.comparison
+    words = assessment.words.with_columns(
+        tokens=comparison.tokens.sum(axis=1), texts=comparison.table.dispersion.texts[:, comparison.periods].sum(axis=1)
+    )
+    own = assessment.categories.own_leading.select("word", own_category="category")
+    for more in (_leading_values(vectors, assessment), own):
+        words = words.join(more, on="word", how="left", maintain_order="left")
+    return words
 
 
-def leading(scores: pl.DataFrame, score: str, z: str) -> pl.DataFrame:
-    """Return each word's vector with the highest score, among those with convincing evidence."""
-    evidence = np.nan_to_num(scores[z].to_numpy(), nan=-np.inf)
-    top = scores.select(pl.col(z).fill_nan(None).max().over("word").fill_null(-np.inf)).to_series().to_numpy()
-    convincing = evidence >= np.minimum(top, top * _CONVINCING)
-    merits = (convincing.astype(int), scores[score].to_numpy().round(9), evidence, scores["moved"].to_numpy())
-    return scores[best_in_group(scores["word"].to_numpy(), scores["both"].to_numpy().astype(int), *merits)]
-
-
-def explain(vectors: Vectors, found: Contrast, effects: Effects | None) -> pl.DataFrame:
-    """Return, for each word that has one, the leading `cell`, its `split`, and their columns of `scores.tsv`."""
-    lead = leading(found.scores.filter("both"), "score", "z")
-    vector = lead["vector"].to_numpy()
+def _leading_values(vectors: Vectors, assessment: Assessment) -> pl.DataFrame:
+    found, effects = assessment.categories, assessment.effects
+    vector = found.leading["vector"].to_numpy()
     ends = np.append(vectors.starts[1:], len(vectors.word))
     cells = spans(vectors.starts[vector], ends[vector] - vectors.starts[vector])
     totals = (vectors.sum @ found.counts.T).T
@@ -41,7 +42,7 @@ def explain(vectors: Vectors, found: Contrast, effects: Effects | None) -> pl.Da
     low, high = (
         shift_interval(shares, totals, vector, cell, split, effects) if effects else np.full(shares.shape, np.nan)
     )
-    return lead.select("word", "category").with_columns(
+    return found.leading.select("word", "category").with_columns(
         vectors.labels["value"].gather(vectors.label[cell]),
         cell=cell,
         split=split,
@@ -53,7 +54,7 @@ def explain(vectors: Vectors, found: Contrast, effects: Effects | None) -> pl.Da
         total_after=totals[1],
         shift_low=low,
         shift_high=high,
-        class_shift=effects.drift[cell] if effects else np.nan,
+        class_shift=effects.class_shift[cell] if effects else np.nan,
     )
 
 
@@ -62,27 +63,50 @@ def shift_interval(
 ) -> tuple[Floats, Floats]:
     """Return the 95% interval of some cells' change in share. Without `effects`, tokens count as independent."""
     if effects:
-        squares = sides(effects.squares[vector], np.arange(effects.squares.shape[1]) < split[:, None])
-        totals = effective_size(totals, ratio(squares, totals), effects.correlation[cell])
+        totals = effective_size(totals, before_and_after(effects.squared_sizes[vector], split), effects.icc[cell])
     return newcombe(shares, totals)
 
 
-def largest_text(comparison: Comparison, words: Ints, split: Ints) -> tuple[Floats, Ints]:
-    """Return each word's largest share that one text has of its tokens on either side, and that text."""
-    top = comparison.table.spread.top[words][:, comparison.periods]
-    before = np.arange(top.shape[1]) < split[:, None]
-    tops = np.stack([np.where(side, top, 0).max(axis=1) for side in (before, ~before)])
-    shares = ratio(tops >> 32, sides(comparison.tokens[words], before))
+def add_periods(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
+    """Add `change_at`, and the periods on each side of each word's `split`."""
+    return pl.concat(
+        rows.join(_sides(assessment.comparison), on="split", how="left", maintain_order="left")
+        for rows, assessment in analysis.by_pair(words)
+    )
+
+
+def _sides(comparison: Comparison) -> pl.DataFrame:
+    names = comparison.names()
+    sides = pl.DataFrame({"split": range(1, len(names)), "before_to": names[:-1], "after_from": names[1:]})
+    sides = sides.with_columns(before_from=pl.lit(names[0]), after_to=pl.lit(names[-1]), change_at="after_from")
+
+    def named(side: str) -> pl.Expr:
+        first, last = pl.col(f"{side}_from"), pl.col(f"{side}_to")
+        return pl.when(first == last).then(first).otherwise(pl.format("{} to {}", first, last))
+
+    return sides.with_columns(before=named("before"), after=named("after"))
+
+
+def add_largest_text(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
+    """Add the text that has the largest share of a word's tokens on either side of its split, and that share."""
+    frames, has_split = [], pl.col("split").is_not_null()
+    for rows, assessment in analysis.by_pair(words):
+        share, text = _largest_text(
+            assessment.comparison, rows["word"].to_numpy(), rows["split"].fill_null(1).to_numpy()
+        )
+        name = analysis.table.counts.texts["name"].gather(text)
+        frames.append(
+            rows.with_columns(
+                top_text_share=pl.when(has_split).then(pl.Series(share)), top_text=pl.when(has_split).then(name)
+            )
+        )
+    return pl.concat(frames)
+
+
+def _largest_text(comparison: Comparison, words: Ints, split: Ints) -> tuple[Floats, Ints]:
+    top = comparison.table.dispersion.top[words][:, comparison.periods]
+    is_before = np.arange(top.shape[1]) < split[:, None]
+    tops = np.stack([np.where(side, top, 0).max(axis=1) for side in (is_before, ~is_before)])
+    shares = ratio(tops >> 32, before_and_after(comparison.tokens[words], split))
     side, word = shares.argmax(axis=0), np.arange(len(split))
     return shares[side, word], tops[side, word] & 0xFFFFFFFF
-
-
-def side_names(comparison: Comparison) -> pl.DataFrame:
-    """Return `before`, `after` and `change_at` for each `split`."""
-    names = comparison.names()
-
-    def between(first: int, last: int) -> str:
-        return names[first] if first == last else f"{names[first]} to {names[last]}"
-
-    rows = [(k, between(0, k - 1), between(k, len(names) - 1), names[k]) for k in range(1, len(names))]
-    return pl.DataFrame(rows, ["split", "before", "after", "change_at"], orient="row")

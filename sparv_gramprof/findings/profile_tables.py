@@ -3,11 +3,13 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
+from sparv_gramprof.core.arrays import Bools, Ints, ratio, run_starts
+from sparv_gramprof.findings.analysis import Analysis
+from sparv_gramprof.methods.measuring import measure
 from sparv_gramprof.model.counts import WORD
 from sparv_gramprof.profiles.table import Table
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.effects import Effects, effective_size
+from sparv_gramprof.stats.clustering import effective_size
 from sparv_gramprof.stats.intervals import wilson
 
 _MOST_FORMS = 12
@@ -23,44 +25,48 @@ def is_listed(table: Table) -> Bools:
     return (table.tokens[: len(table.words)].sum(axis=1) > 0) | table.words["target"].is_not_null().to_numpy()
 
 
-def profiles(vectors: Vectors, measured: tuple[Vectors, Ints, Effects] | None) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Return the profiles of the words, and those of the word classes.
-
-    Args:
-        vectors: Those of all words.
-        measured: The vectors that were measured, in which periods, and the result, from which intervals follow.
-    """
-    table, cells = vectors.table, vectors.by_period.tocoo()
-    order = np.argsort((vectors.word[cells.row] * len(table.periods) + cells.col) << 32 | cells.row)
-    cell, period, count = cells.row[order], cells.col[order], cells.data[order]
-    starts = np.flatnonzero(np.diff(vectors.vector[cell] * len(table.periods) + period, prepend=-1))
-    total = np.repeat(np.add.reduceat(count, starts), np.diff(starts, append=len(cell))) if len(cell) else count
-    word, label = vectors.word[cell], vectors.label[cell]
-    frame = vectors.labels.select("category", "value")[label].with_columns(
-        period=pl.Series(table.periods).gather(period), count=count, share=ratio(count, total)
-    )
-    words = int(np.searchsorted(word, len(table.words)))
-    classes = frame[words:].with_columns(pos=table.vocabulary.classes.gather(word[words:] - len(table.words)))
-    frame = frame[:words].hstack(named(table, word[:words]))
-    if measured:
-        size = _effective(*measured, word[:words], label[:words], period[:words], total[:words])
-        frame = frame.with_columns(map(pl.Series, ("low", "high"), wilson(frame["share"].to_numpy(), size)))
-    return frame, classes
-
-
-def _effective(
-    vectors: Vectors, periods: Ints, effects: Effects, word: Ints, label: Ints, period: Ints, total: Ints
-) -> Floats:
+def profiles(analysis: Analysis) -> pl.DataFrame:
+    """Return the profiles of the words, with intervals for those that were measured."""
+    vectors, table, settings = analysis.all_vectors, analysis.table, analysis.method.effects
+    frame, cell, period, total = _shares(vectors, 0, int(np.searchsorted(vectors.word, len(table.words))))
+    word = vectors.word[cell]
+    frame = frame.hstack(named(table, word))
+    if settings is None:
+        return frame
+    first, measured = analysis.assessments[0], analysis.vectors
+    effects = first.effects if first.comparison is analysis.whole else None
+    effects = effects or measure(measured, analysis.whole, settings).effects
+    rows = np.flatnonzero(table.scorable[word])
+    cell = measured.find(word[rows], vectors.label[cell[rows]])
+    squared_sizes = effects.squared_sizes[measured.vector[cell], np.searchsorted(analysis.whole.periods, period[rows])]
     size = np.full(len(word), np.nan)
-    rows = np.flatnonzero(np.isin(word, vectors.word))
-    cell = vectors.find(word[rows], label[rows])
-    squares = effects.squares[vectors.vector[cell], np.searchsorted(periods, period[rows])]
-    size[rows] = effective_size(total[rows].astype(float), squares / total[rows], effects.correlation[cell])
-    return size
+    size[rows] = effective_size(total[rows].astype(float), squared_sizes, effects.icc[cell])
+    return frame.with_columns(map(pl.Series, ("low", "high"), wilson(frame["share"].to_numpy(), size)))
 
 
-def frequencies(table: Table, period_tokens: Ints) -> pl.DataFrame:
+def word_classes(vectors: Vectors) -> pl.DataFrame:
+    """Return the profiles of the word classes."""
+    words = len(vectors.table.words)
+    frame, cell, _, _ = _shares(vectors, int(np.searchsorted(vectors.word, words)), len(vectors.word))
+    return frame.with_columns(pos=vectors.table.vocabulary.classes.gather(vectors.word[cell] - words))
+
+
+def _shares(vectors: Vectors, start: int, end: int) -> tuple[pl.DataFrame, Ints, Ints, Ints]:
+    """Return a row for each of a run of cells and each period that has it, and each row's cell, period and total."""
+    names, entries = vectors.table.periods, vectors.by_period[start:end].tocoo()
+    order = np.argsort((vectors.word[entries.row + start] * len(names) + entries.col) << 32 | entries.row)
+    cell, period, count = entries.row[order] + start, entries.col[order], entries.data[order]
+    starts = run_starts(vectors.vector[cell], period)
+    total = np.repeat(np.add.reduceat(count, starts), np.diff(starts, append=len(cell))) if len(cell) else count
+    frame = vectors.labels.select("category", "value")[vectors.label[cell]].with_columns(
+        period=pl.Series(names).gather(period), count=count, share=ratio(count, total)
+    )
+    return frame, cell, period, total
+
+
+def frequencies(analysis: Analysis) -> pl.DataFrame:
     """Return each word's frequency in each period: 0 where it is absent, and missing where there is no text."""
+    table, period_tokens = analysis.table, analysis.period_sizes["tokens"].to_numpy()
     words, periods = np.flatnonzero(is_listed(table)), len(table.periods)
     period = np.tile(np.arange(periods), len(words))
     count, has_text = pl.Series(table.tokens[words].reshape(-1)), pl.Series(period_tokens[period] > 0)
@@ -68,7 +74,7 @@ def frequencies(table: Table, period_tokens: Ints) -> pl.DataFrame:
         period=pl.Series(table.periods).gather(period),
         count=pl.when(has_text).then(count),
         per_million=pl.when(has_text).then(count * 1e6 / pl.Series(period_tokens[period])),
-        texts=pl.when(has_text).then(pl.Series(table.spread.texts[words].reshape(-1))),
+        texts=pl.when(has_text).then(pl.Series(table.dispersion.texts[words].reshape(-1))),
     )
 
 
@@ -82,8 +88,9 @@ def attestations(table: Table) -> pl.DataFrame:
     )
 
 
-def forms(table: Table, shown: Bools) -> pl.DataFrame:
-    """Return the commonest forms of some words, by period."""
+def forms(table: Table) -> pl.DataFrame:
+    """Return the commonest forms of the words that are frequent enough to be scored, by period."""
+    shown = table.tokens.sum(axis=1) >= table.settings.fewest_scored
     rows = np.flatnonzero((table.labels["category"] == WORD).to_numpy()[table.label])
     rows = rows[shown[table.word[rows]]]
     frame = pl.DataFrame({"row": rows, "word": table.word[rows], "total": table.by_period[rows].sum(axis=1)})

@@ -1,32 +1,26 @@
 """The texts on one side of a change, as a condition in a CQP query."""
 
-import numpy as np
 import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.design.attributes import Attributes
-from sparv_gramprof.design.timeline import place
+from sparv_gramprof.design.timeline import Placing
 from sparv_gramprof.korp.cqp import Condition, among
 from sparv_gramprof.model.counts import CORPUS, Counts
 
 
-class Sides:
-    """The texts in the periods that `before` and `after` name."""
+class TextConditions:
+    """Conditions that select the texts of a run of periods."""
 
-    def __init__(self, counts: Counts, options: Options) -> None:
-        self._texts, self._options = counts.texts, options
+    def __init__(self, counts: Counts, placing: Placing, options: Options) -> None:
+        self._texts, self._placing, self._options = counts.texts, placing, options
         self._attributes = Attributes(counts.texts, options.path_pattern)
-        self._placing = place(self._attributes, options)
-        labels, filled = self._placing.labels, np.unique(self._placing.period[self._placing.period >= 0])
-        spans = [span for each in filled for span in ((filled[0], each), (each, filled[-1]))]
-        self._spans = {f"{labels[first]} to {labels[last]}": (first, last) for first, last in spans}
-        self._spans |= {labels[each]: (each, each) for each in filled}
-        self._known: dict[str, tuple[Condition, list[str]]] = {}
+        self._known: dict[tuple[str, str], tuple[Condition, list[str]]] = {}
 
-    def __getitem__(self, side: str) -> tuple[Condition, list[str]]:
-        """Return the condition on a token's text, and the corpora that have such texts."""
+    def __getitem__(self, side: tuple[str, str]) -> tuple[Condition, list[str]]:
+        """Given the first and last period, return the condition on a text, and the corpora with such texts."""
         if side not in self._known:
-            first, last = self._spans[side]
+            first, last = map(self._placing.labels.index, side)
             inside = pl.Series((self._placing.period >= first) & (self._placing.period <= last))
             corpora = self._texts.get_column(CORPUS, default=pl.Series([None] * len(inside))).filter(inside)
             self._known[side] = self._test(inside), corpora.drop_nulls().unique().sort().to_list()

@@ -9,7 +9,7 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.wordlists import Row, clean, read_rows
-from sparv_gramprof.errors import InputError
+from sparv_gramprof.errors import ConfigError, InputError
 
 UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 _SUFFIXES = {"nn": "NOUN", "vb": "VERB", "NN": "NOUN", "VB": "VERB", "CONJ": "CCONJ"} | {pos: pos for pos in UPOS}
@@ -67,6 +67,13 @@ def read_targets(setting: str | tuple[str, ...], key: str) -> list[Target]:
     else:
         rows = [Row(key, [clean(word)]) for word in setting if clean(word)]
     return list(dict.fromkeys(map(parse_target, rows)))
+
+
+def chosen_targets(setting: str | tuple[str, ...]) -> list[Target]:
+    """Read the option `targets`, which must name some word."""
+    if not (targets := read_targets(setting, "sparv_gramprof.targets")):
+        raise ConfigError("sparv_gramprof.targets has no words.", hint="Remove it to score all words.")
+    return targets
 
 
 def read_aliases(name: str) -> list[tuple[Row, str, str]]:

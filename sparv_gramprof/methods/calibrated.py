@@ -1,91 +1,91 @@
-"""What a status is decided from: p values, or labels by rank, and the reasons why a word has neither."""
+"""Calling words changed by a permutation test, at a given false discovery rate."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config import Options
-from sparv_gramprof.core.arrays import Bools, Floats
+from sparv_gramprof.methods.criterion import Evidence, first_of_each_word, first_reason, status
+from sparv_gramprof.methods.measuring import Measured, PermutationSettings, shuffles_of
 from sparv_gramprof.methods.word_scores import FamilyScores
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.stats.absence import absence
-from sparv_gramprof.stats.ranking import FEWEST_FOR_BREAK, rank_labels
-from sparv_gramprof.stats.shuffles import Arrangements
+from sparv_gramprof.stats.permutation import q_values
 
-Columns = tuple[dict[str, pl.Series | pl.Expr], list[str]]
-
-
-def by_test(comparison: Comparison, p: Floats, own_p: Floats, options: Options) -> Columns:
-    """Return the columns of `Findings.words` that the tests give, and notes on their power."""
-    kind = comparison.table.design.kind
-    units = f"{kind}s" if kind in ("text", "block", "token") else f"values of {kind}"
-    design = comparison.table.design
-    counted = f"pools of {units}" if kind != "token" and design.units.sum() > len(design.period) else units
-    tokens, testable = comparison.tokens.sum(axis=1), comparison.testable(options)
-    frequent = np.flatnonzero(tokens >= options.min_count)
-    absent = np.full((3, len(tokens)), np.nan)
-    absent[:, frequent] = absence(comparison, frequent)
-    smallest, tested = Arrangements(comparison, options.seed).smallest_p, np.count_nonzero(~np.isnan(p))
-    sizes = np.cumsum(np.bincount(comparison.step))
-    hopeless = smallest > options.alpha or np.minimum(sizes, sizes[-1] - sizes).max() < options.min_texts
-    where = " and ".join(comparison.names()) if len(comparison.periods) == 2 else "these periods"
-    within = " within these strata" if options.strata else ""
-    notes = []
-    if hopeless:
-        notes = [
-            f"There are too few {units} in {where} to show any change{within}: p cannot fall below {smallest:.2g}. "
-            "Add texts, use longer periods, or set `unit: block` to compare these particular texts."
-        ]
-    elif smallest * tested > options.alpha * max(tested / 50, 1):
-        notes = [
-            f"With so few {units} in {where}{within}, p cannot fall below {smallest:.2g}, so nothing is called "
-            f"changed unless about {int(np.ceil(smallest * tested / options.alpha)):,} words are. A short list of "
-            "targets has more power."
-        ]
-    reason = _reasons(
-        (tokens == 0, "not in these periods"),
-        (tokens < options.min_count, f"fewer than {options.min_count} tokens"),
-        (np.full(len(tokens), hopeless), f"too few {units} in the corpus"),
-        (np.count_nonzero(comparison.tokens, axis=1) < 2, "in one period only"),
-        (~testable, f"in fewer than {options.min_texts} {counted} before or after"),
-    )
-    columns = {"p": p, "own_p": own_p, "absence_p": absent[0], "absence_split": absent[1], "is_new": absent[2]}
-    return {name: pl.Series(values) for name, values in columns.items()} | {"reason": reason}, notes
+_TESTS = {"p": "q", "own_p": "own_q", "absence_p": "absence_q"}
+"""The p value of each test, and its q value. Each test has a false discovery rate of its own."""
 
 
-def by_rank(comparison: Comparison, by_family: FamilyScores, scorable: Bools, options: Options) -> Columns:
-    """Return the columns of `Findings.words` that the ranking gives, and notes."""
-    present, tokens = comparison.tokens > 0, comparison.tokens.sum(axis=1)
-    label, notes = np.zeros(len(tokens), bool), []
-    # The paper ranks every chosen word, with score 0 if a period lacks it. Imported counts hold chosen words.
-    ranked = scorable | (options.targets is not None or not comparison.table.counts.settings["has_sentences"])
-    enough = options.labels == "top" or np.count_nonzero(scorable) >= FEWEST_FOR_BREAK
-    if enough:
-        # In the paper, the average of two labels is 1 only if both are.
-        rankings = by_family.values.T if options.combine == "average" else [by_family.total(options)]
-        label[ranked] = np.all([rank_labels(ranking[ranked], options) for ranking in rankings], axis=0)
-        label &= scorable
-    else:
-        notes = [
-            f"A change point in the ranking needs at least {FEWEST_FOR_BREAK} scored words, and there are "
-            f"{np.count_nonzero(scorable)}. They have scores, but no status."
-        ]
-    one_sided = (
-        (np.count_nonzero(present, axis=1) == 1) & (tokens >= options.min_count) & (present[:, 0] | present[:, -1])
-    )
-    reason = _reasons(
-        (tokens == 0, "not in these periods"),
-        (~scorable & (tokens < options.min_count), f"fewer than {options.min_count} tokens"),
-        (~scorable, "in one period only"),
-    )
-    is_new = present[:, -1]
-    return {
-        "label": pl.Series(label) if enough else pl.lit(None, pl.Boolean),
-        "absence_split": pl.Series(np.where(one_sided, np.where(is_new, present.shape[1] - 1, 1), np.nan)),
-        "is_new": pl.Series(is_new.astype(float)),
-        "reason": reason,
-    }, notes
+@dataclass(frozen=True)
+class ByTest:
+    """The criterion of `labels: test`. See `Criterion` for its methods."""
 
+    permutations: PermutationSettings
+    min_texts: int
 
-def _reasons(*cases: tuple[Bools, str]) -> pl.Expr:
-    """Return the first reason that holds for each word."""
-    return pl.coalesce(pl.when(pl.Series(holds)).then(pl.lit(reason)) for holds, reason in cases)
+    def evidence(self, comparison: Comparison, measured: Measured | None, scores: FamilyScores) -> Evidence:
+        """Return the p values, and notes on the power of the test."""
+        assert measured
+        options, alpha = comparison.table.settings, self.permutations.alpha
+        kind = comparison.table.design.kind
+        units = f"{kind}s" if kind in ("text", "block", "token") else f"values of {kind}"
+        design = comparison.table.design
+        counted = f"pools of {units}" if kind != "token" and design.units.sum() > len(design.period) else units
+        tokens, testable = comparison.tokens.sum(axis=1), comparison.testable(self.min_texts)
+        frequent = np.flatnonzero(tokens >= options.min_count)
+        absent = np.full((3, len(tokens)), np.nan)
+        absent[:, frequent] = absence(comparison, frequent)
+        smallest, tested = shuffles_of(comparison).smallest_p, np.count_nonzero(~np.isnan(measured.change.p))
+        sizes = np.cumsum(np.bincount(comparison.step))
+        hopeless = smallest > alpha or np.minimum(sizes, sizes[-1] - sizes).max() < self.min_texts
+        where = " and ".join(comparison.names()) if len(comparison.periods) == 2 else "these periods"
+        within = " within these strata" if options.strata else ""
+        notes = []
+        if hopeless:
+            notes = [
+                f"There are too few {units} in {where} to show any change{within}: p cannot fall below {smallest:.2g}. "
+                "Add texts, use longer periods, or set `unit: block` to compare these particular texts."
+            ]
+        elif smallest * tested > alpha * max(tested / 50, 1):
+            notes = [
+                f"With so few {units} in {where}{within}, p cannot fall below {smallest:.2g}, so nothing is called "
+                f"changed unless about {int(np.ceil(smallest * tested / alpha)):,} words are. A short list of "
+                "targets has more power."
+            ]
+        reason = first_reason(
+            comparison,
+            (tokens < options.min_count, f"fewer than {options.min_count} tokens"),
+            (np.full(len(tokens), hopeless), f"too few {units} in the corpus"),
+            (np.count_nonzero(comparison.tokens, axis=1) < 2, "in one period only"),
+            (~testable, f"in fewer than {self.min_texts} {counted} before or after"),
+        )
+        columns = {"p": measured.change.p, "own_p": measured.own.p}
+        columns |= {"absence_p": absent[0], "absence_split": absent[1], "is_new": absent[2]}
+        return Evidence(pl.DataFrame(columns).with_columns(reason=reason), notes)
+
+    def strongest(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """Keep the smallest p, multiplied by the number of comparisons that it was chosen from (Bonferroni)."""
+        p_values = [pl.col(name).fill_nan(None) for name in _TESTS]
+        adjusted = [(p * p.count().over("word")).clip(upper_bound=1).fill_null(float("nan")) for p in p_values]
+        pairs = pairs.with_columns(*adjusted, smallest=pl.min_horizontal(pl.col("p", "absence_p").fill_nan(None)))
+        return first_of_each_word(pairs, pl.col("smallest"), -pl.col("score").fill_nan(None)).drop("smallest")
+
+    def decide(self, words: pl.DataFrame) -> pl.DataFrame:
+        """Add the q values, `status`, and `is_own`: whether the word departs from its class."""
+        words = words.with_columns(pl.Series(q, q_values(words[p].to_numpy())) for p, q in _TESTS.items())
+        alpha, is_judged = self.permutations.alpha, pl.col("reason").is_null()
+        words = words.with_columns(
+            status=status((pl.col("q") <= alpha) & is_judged, pl.col("absence_q") <= alpha, pl.lit("no_evidence")),
+            is_own=(pl.col("own_q") <= alpha) & is_judged,
+        )
+        is_absent = pl.col("status").is_in(["new", "lost"])
+        # Every shuffle of a constant profile matches the true order. Such a word cannot be a discovery, false or true,
+        # so it does not count among the tests.
+        is_constant = (pl.col("status") == "no_evidence") & pl.col("p").is_nan()
+        return words.with_columns(
+            *(
+                pl.when(is_absent).then(f"absence_{name}").when(is_constant).then(1).otherwise(name).alias(name)
+                for name in "pq"
+            ),
+            reason=pl.when(is_constant).then(pl.lit("no category varies")).otherwise("reason"),
+        )

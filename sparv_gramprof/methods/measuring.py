@@ -1,23 +1,42 @@
-"""One pass over the units, which serves the effect sizes and both tests."""
+"""One pass over the units, which serves the effect sizes and both permutation tests."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sparv_gramprof.config import Options
-from sparv_gramprof.core.arrays import Floats
+from sparv_gramprof.core.arrays import Floats, Ints, run_starts
 from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.effects import Effects
+from sparv_gramprof.stats.drift import drifting_shares
+from sparv_gramprof.stats.effects import Effects, effect_sizes
 from sparv_gramprof.stats.permutation import PermutationTest
 from sparv_gramprof.stats.residuals import Residuals
-from sparv_gramprof.stats.shards import Slab, slabs
+from sparv_gramprof.stats.shuffles import Arrangements
+from sparv_gramprof.stats.unit_counts import UnitCounts
 
+_COUNTS_AT_ONCE = 500_000
 _MOST_HELD = 30_000_000
 """Residuals that may wait for further rounds. Where most words change, this is what bounds the memory."""
+
+
+@dataclass(frozen=True)
+class EffectSettings:
+    """The options that the effect sizes depend on."""
+
+    min_texts: int
+    filter: float
+    margin: float
+
+
+@dataclass(frozen=True)
+class PermutationSettings:
+    """The options that decide how many permutations are drawn."""
+
+    alpha: float
+    max_permutations: int
 
 
 @dataclass(frozen=True)
@@ -33,36 +52,78 @@ class Measured:
     """Effect sizes, the test of any change, and the test of change beyond the word class's."""
 
     effects: Effects
-    change: Tested | None
-    own: Tested | None
+    change: Tested
+    own: Tested
 
 
-def measure(vectors: Vectors, comparison: Comparison, options: Options, comparisons: int) -> Measured:
-    """Measure the scorable words, and test those that can be tested unless `comparisons` is 0."""
-    effects = Effects.empty(vectors, len(comparison.periods))
-    tests = [PermutationTest(comparison, len(vectors.starts), options) for _ in range(2 if comparisons else 0)]
-    tokens = comparison.tokens.sum(axis=1) * comparison.testable(options)
+def shuffles_of(comparison: Comparison) -> Arrangements:
+    """Return the ways to deal out the periods of a comparison anew."""
+    return Arrangements(comparison, comparison.table.settings.seed)
 
-    def work(make_slab: Callable[[], Slab]) -> tuple[int, list[Residuals]]:
-        slab = make_slab()
-        effects.measure(slab, options)
-        word = vectors.word[vectors.starts[slab.vectors]]
-        expected = zip(tests, (slab.steady_shares, slab.drifting_shares), strict=False)
-        unsettled = [test.start(Residuals.of(slab, shares, word, tokens[word])) for test, shares in expected]
-        return int(np.count_nonzero(tokens[np.unique(word)])), unsettled
+
+def measure(
+    vectors: Vectors,
+    comparison: Comparison,
+    settings: EffectSettings,
+    permutations: PermutationSettings | None = None,
+    comparisons: int = 1,
+) -> Measured:
+    """Measure the scorable words, and with `permutations` test those that can be tested.
+
+    Args:
+        vectors: The profiles.
+        comparison: The periods.
+        settings: How to measure.
+        permutations: How to test.
+        comparisons: How many comparisons share the false discovery rate.
+    """
+    size = len(comparison.tokens), len(vectors.starts)
+    effects = Effects.empty(len(vectors.starts), len(vectors.word), len(comparison.periods))
+    tests = [
+        PermutationTest(shuffles_of(comparison), *size, permutations.alpha, permutations.max_permutations)
+        for _ in ("change", "own")
+        if permutations
+    ]
+    tested_tokens = comparison.tokens.sum(axis=1) * comparison.testable(settings.min_texts)
+    cells = vectors.cells_of(np.flatnonzero(comparison.scorable))
+    class_cells, class_row = np.unique(vectors.class_cells(cells), return_inverse=True)
+    classes = vectors.by_unit(class_cells, comparison.columns)
+
+    def first_round(rows: slice) -> tuple[int, list[Residuals]]:
+        """Measure a few words, and return how many of them are tested, and the residuals of those still open."""
+        numbers, vector = np.unique(vectors.vector[cells[rows]], return_inverse=True)
+        counts = vectors.by_unit(cells[rows], comparison.columns).toarray()
+        words = UnitCounts(counts, vector, comparison.step, comparison.stratum)
+        drifting = drifting_shares(words, classes[class_row[rows]].toarray())
+        found = effect_sizes(words, drifting, settings.min_texts, settings.filter, settings.margin)
+        effects.fill(numbers, cells[rows], found)
+        word = vectors.word[vectors.starts[numbers]]
+        still_open = [
+            test.start(Residuals.of(words, expected, numbers, word, tested_tokens[word]))
+            for test, expected in zip(tests, (words.steady_shares(), drifting), strict=False)
+        ]
+        return int(np.count_nonzero(tested_tokens[np.unique(word)])), still_open
 
     held: list[list[Residuals]] = [[] for _ in tests]
-    testable, in_hand = int(np.count_nonzero(tokens)), 0
-    makers = list(slabs(vectors, comparison, np.flatnonzero(comparison.scorable(options))))
+    testable, in_hand = int(np.count_nonzero(tested_tokens)), 0
+    pieces = _whole_words(vectors.word[cells], len(comparison.columns))
     # Our threads share out all of the work. Those of BLAS would only speed up the products, and spin meanwhile.
     with threadpool_limits(1, "blas"):
-        for number, (words, unsettled) in enumerate(ordered_map(work, makers), 1):
+        for number, (words, still_open) in enumerate(ordered_map(first_round, pieces), 1):
             in_hand += words
-            for parts, part in zip(held, unsettled, strict=True):
+            for parts, part in zip(held, still_open, strict=True):
                 parts.append(part)
-            if number == len(makers) or sum(part.cells.size for parts in held for part in parts) > _MOST_HELD:
+            if number == len(pieces) or sum(part.cells.size for parts in held for part in parts) > _MOST_HELD:
                 for test, parts in zip(tests, held, strict=True):
                     test.settle(parts, comparisons * testable, in_hand / max(testable, 1))
                 in_hand = 0
-    change, own = [Tested(test.p_values(), test.z) for test in tests] or (None, None)
+    untested = Tested(*(np.full(length, np.nan) for length in size))
+    change, own = [Tested(test.p_values(), test.z) for test in tests] or (untested, untested)
     return Measured(effects, change, own)
+
+
+def _whole_words(word: Ints, units: int) -> list[slice]:
+    """Cut cells, given each one's word, into runs of whole words whose dense counts take little memory."""
+    starts = run_starts(word)
+    starts = starts[run_starts(starts * units // _COUNTS_AT_ONCE)]
+    return [slice(start, end) for start, end in pairwise([*starts, len(word)])]

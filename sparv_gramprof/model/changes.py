@@ -39,10 +39,14 @@ _FINDING = {
     "annotation_jump": _FLAG,
     "reason": _TEXT,
 }
+_SIDES = dict.fromkeys(["before_from", "before_to", "after_from", "after_to"], _TEXT)
 _SHARE = {"period": _TEXT, "category": _TEXT, "value": _TEXT, "count": _COUNT, "share": _REAL}
 
 SCHEMAS: dict[str, dict[str, pl.DataType]] = {
-    "scores": _WORD | _FINDING | {"first_seen": _TEXT, "last_seen": _TEXT, "word_class": _TEXT, "target": _TEXT},
+    "scores": _WORD
+    | _FINDING
+    | {"first_seen": _TEXT, "last_seen": _TEXT, "word_class": _TEXT, "target": _TEXT}
+    | _SIDES,
     "categories": _WORD
     | {"category": _TEXT, "score": _REAL, "family": _TEXT, "own_score": _REAL, "z": _REAL, "weight": _REAL},
     "contributions": _WORD | {"family": _TEXT, "score": _REAL},
@@ -52,7 +56,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "changepoints": _WORD
     | {"change_at": _TEXT, "category": _TEXT, "value": _TEXT, "share_before": _REAL, "share_after": _REAL}
     | {"main": _FLAG},
-    "pairs": _WORD | _FINDING,
+    "pairs": _WORD | _FINDING | _SIDES,
     "profiles": _WORD | _SHARE | {"low": _REAL, "high": _REAL},
     "word_classes": {"pos": _TEXT} | _SHARE,
     "frequencies": _WORD | {"period": _TEXT, "count": _COUNT, "per_million": _REAL, "texts": _COUNT},

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from sparv_gramprof.config import Options
+from sparv_gramprof.config.families import FamilyOptions
+from sparv_gramprof.config.stages import ProfileSettings
 from sparv_gramprof.errors import ConfigError, suggest
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, FILLER, FUNCTION, NO_FEATS, WORD
-from sparv_gramprof.profiles.crossing import CROSSED, crossings
+from sparv_gramprof.profiles.crossing import crossings
 from sparv_gramprof.profiles.relations import relation_groups
 
 MORPHOLOGY, SYNTAX = "morphology", "syntax"
 
 
-def derive_labels(labels: pl.DataFrame, options: Options) -> pl.DataFrame:
+def derive_labels(labels: pl.DataFrame, options: ProfileSettings) -> pl.DataFrame:
     """Return the `family`, `category` and `value` that each counted `label` adds to: none, one or several."""
     labels = labels.with_row_index("label")
     bundles = labels.filter(pl.col("category") == FEATS).select("label", "value")
@@ -26,11 +27,10 @@ def derive_labels(labels: pl.DataFrame, options: Options) -> pl.DataFrame:
     for name in options.categories:
         if name not in derived["category"] and name not in (known := category_names(labels, options)):
             raise ConfigError(f"sparv_gramprof.categories: the corpus has no '{name}'.", hint=suggest(name, known))
-    crossed = [CROSSED] if options.crossed and options.combine not in (MORPHOLOGY, SYNTAX) else []
-    return derived.filter(pl.col("family").is_in([*options.scored_families, *crossed]))
+    return derived.filter(pl.col("family").is_in(options.scored_families))
 
 
-def category_names(labels: pl.DataFrame, options: Options) -> set[str]:
+def category_names(labels: pl.DataFrame, options: FamilyOptions) -> set[str]:
     """Return the categories that counted labels give, whether they are scored or not."""
     features = dict(enumerate(dict(_split(bundle)) for bundle in labels.filter(category=FEATS)["value"]))
     others = (_named(name, options)[1] for name in labels["category"].unique() if name not in (FEATS, WORD))
@@ -38,7 +38,7 @@ def category_names(labels: pl.DataFrame, options: Options) -> set[str]:
     return {*others, *crossed, *(name for bundle in features.values() for name in bundle)}
 
 
-def _other_labels(labels: pl.DataFrame, options: Options) -> pl.DataFrame:
+def _other_labels(labels: pl.DataFrame, options: FamilyOptions) -> pl.DataFrame:
     """Give the labels besides morphology their family, and group their relations."""
     category, value = pl.col("category"), pl.col("value")
     is_relation = category.is_in([DEPREL, DEPENDENT])
@@ -50,7 +50,7 @@ def _other_labels(labels: pl.DataFrame, options: Options) -> pl.DataFrame:
     )
 
 
-def _named(category: str, options: Options) -> tuple[str, str]:
+def _named(category: str, options: FamilyOptions) -> tuple[str, str]:
     """Return the family of a counted category, and the name under which it is scored."""
     if category in options.attributes:
         return category, category
@@ -64,7 +64,7 @@ def _named(category: str, options: Options) -> tuple[str, str]:
     return FILLER, f"{FILLER}:{group}{slot.removeprefix(relation)}"
 
 
-def _is_scored(options: Options) -> pl.Expr:
+def _is_scored(options: FamilyOptions) -> pl.Expr:
     category = pl.col("category")
     included = category.is_in(options.categories) if options.categories else pl.lit(True)
     return included & ~category.is_in(options.exclude_categories)
@@ -76,7 +76,7 @@ def _split(bundle: str) -> Iterator[tuple[str, str]]:
         yield name, value or "Yes"
 
 
-def _features(bundle: str, options: Options) -> list[tuple[str, str]]:
+def _features(bundle: str, options: FamilyOptions) -> list[tuple[str, str]]:
     features = [
         (name, value)
         for name, value in _split(bundle)

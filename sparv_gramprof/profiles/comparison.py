@@ -7,14 +7,13 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from sparv_gramprof.config import Options
 from sparv_gramprof.core.arrays import Bools, Ints
 from sparv_gramprof.core.matrices import grouping
 from sparv_gramprof.errors import ConfigError, suggest
 from sparv_gramprof.profiles.table import Table
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Comparison:
     """Two or more periods with texts. A *split* `k` puts the first `k` of them before, and the rest after."""
 
@@ -47,25 +46,20 @@ class Comparison:
         present: csr_array = (self.table.token_sum[: len(self.table.words)] @ self.table.matrix).sign()
         return (present @ grouping(self.table.design.period, len(self.table.periods)).T)[:, self.periods].toarray()
 
-    def scorable(self, options: Options) -> Bools:
-        """Tell which words occur in two periods and are frequent enough. A target is scored however rare it is."""
-        frequent = self.tokens.sum(axis=1) >= (options.min_count if options.targets is None else 1)
-        return frequent & (np.count_nonzero(self.tokens, axis=1) >= 2)
+    @cached_property
+    def scorable(self) -> Bools:
+        """Which words can be scored in these periods."""
+        return self.table.is_scorable(self.tokens)
 
-    def testable(self, options: Options) -> Bools:
+    def testable(self, min_units: int) -> Bools:
         """Tell which words have enough tokens, and enough units on both sides of some split."""
         before = np.cumsum(self.units, axis=1)
-        balanced = np.minimum(before, before[:, -1:] - before).max(axis=1) >= options.min_texts
-        return balanced & (self.tokens.sum(axis=1) >= options.min_count)
+        balanced = np.minimum(before, before[:, -1:] - before).max(axis=1) >= min_units
+        return balanced & (self.tokens.sum(axis=1) >= self.table.settings.min_count)
 
     def names(self) -> list[str]:
-        """Return the labels of these periods."""
+        """Return the names of these periods."""
         return [self.table.periods[period] for period in self.periods]
-
-
-def uses_units(options: Options) -> bool:
-    """Tell whether the options need more than the totals per period."""
-    return options.labels == "test" or options.distance == "corrected"
 
 
 def filled_periods(table: Table) -> Ints:
@@ -73,20 +67,25 @@ def filled_periods(table: Table) -> Ints:
     return np.unique(table.design.period)
 
 
-def comparisons(table: Table, options: Options) -> list[Comparison]:
-    """Return the comparisons that `compare` asks for. The paper's distances know only two periods."""
-    filled = filled_periods(table)
+def all_periods(table: Table) -> Comparison:
+    """Return the comparison of all periods that have texts."""
+    return Comparison(table, filled_periods(table))
+
+
+def comparisons(table: Table, many_periods: bool) -> list[Comparison]:
+    """Return the comparisons that `compare` asks for. `many_periods` tells whether one may have more than two."""
+    filled, options = filled_periods(table), table.settings
     if options.compare == "consecutive":
         chosen = [np.array(pair) for pair in pairwise(filled)]
     elif options.compare == "reference":
-        labels = [table.periods[period] for period in filled]
-        if options.reference is not None and options.reference not in labels:
+        names = [table.periods[period] for period in filled]
+        if options.reference is not None and options.reference not in names:
             raise ConfigError(
                 f"sparv_gramprof.reference: '{options.reference}' is not a period with texts.",
-                hint=suggest(options.reference, labels),
+                hint=suggest(options.reference, names),
             )
-        reference = filled[labels.index(options.reference or labels[0])]
+        reference = filled[names.index(options.reference or names[0])]
         chosen = [np.sort([reference, period]) for period in filled if period != reference]
     else:
-        chosen = [filled if options.compare == "all" and uses_units(options) else filled[[0, -1]]]
+        chosen = [filled if options.compare == "all" and many_periods else filled[[0, -1]]]
     return [Comparison(table, periods) for periods in chosen]

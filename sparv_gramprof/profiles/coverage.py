@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config import Options
 from sparv_gramprof.core.arrays import ratio
 from sparv_gramprof.core.matrices import grouping
 from sparv_gramprof.design.timeline import NOT_SELECTED
@@ -66,7 +65,9 @@ def left_out(table: Table) -> pl.DataFrame:
     return pl.concat([texts.drop_nulls("reason"), empty], how="diagonal")
 
 
-def coverage_notes(sizes: pl.DataFrame, presence: pl.DataFrame, omitted: pl.DataFrame, options: Options) -> list[str]:
+def coverage_notes(
+    sizes: pl.DataFrame, presence: pl.DataFrame, omitted: pl.DataFrame, lemma_attribute: str
+) -> list[str]:
     """Say what the user did not ask to leave out, and which annotation is missing or uneven."""
     notes = []
     for (reason,), texts in omitted.group_by("reason", maintain_order=True):
@@ -91,7 +92,7 @@ def coverage_notes(sizes: pl.DataFrame, presence: pl.DataFrame, omitted: pl.Data
             f"the category '{WHOLE_TAG}': see profiles.tsv. The manual's page on tagsets lists those that are known."
         )
     if not sizes["with_lemma"].sum():
-        lacks = "lemmas" if options.lemma_attribute == "lemma" else f"values for '{options.lemma_attribute}'"
+        lacks = "lemmas" if lemma_attribute == "lemma" else f"values for '{lemma_attribute}'"
         notes.append(f"The corpus has no {lacks}, so word forms stand in for them.")
     if len(jumps := presence.filter("jump").unique("category", keep="first", maintain_order=True)):
         where = ", ".join(

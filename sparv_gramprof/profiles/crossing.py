@@ -2,14 +2,14 @@
 
 import re
 
-from sparv_gramprof.config import Options
+from sparv_gramprof.config.families import FamilyOptions
 from sparv_gramprof.errors import ConfigError, suggest
 
 CROSSED = "crossed"
 _USUAL = (("Number", "Definite"), ("Number", "Case"), ("Tense", "Mood"), ("Tense", "Voice"))
 
 
-def crossings(features: dict[int, dict[str, str]], options: Options) -> list[tuple[int, str, str, str]]:
+def crossings(features: dict[int, dict[str, str]], options: FamilyOptions) -> list[tuple[int, str, str, str]]:
     """Return label, family, category and value, for each label whose features have all categories of a crossing."""
     known = {name for bundle in features.values() for name in bundle}
     wanted = [_parts(text, known) for text in options.crossed] or (_USUAL if CROSSED in options.families else ())

@@ -1,4 +1,4 @@
-"""How each word is spread over texts: in how many per period, and how much of it the largest one holds."""
+"""Dispersion: how each word is spread over texts: in how many per period, and how much of it the largest one holds."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from sparv_gramprof.core.arrays import Ints
 
 
-class Spread:
+class Dispersion:
     """Takes the counts piece by piece. The last text of a piece is held back, since it may go on in the next.
 
     Attributes:

@@ -3,22 +3,20 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config import Options
 from sparv_gramprof.core.arrays import Floats, Ints, encode, pairs
 from sparv_gramprof.model.counts import FILLER
-from sparv_gramprof.profiles.categories import derive_labels
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.pooling import OTHER, fewest_fillers
 
 
-def filler_counts(comparison: Comparison, split: Ints, options: Options) -> tuple[Ints, Floats, Floats]:
-    """Return the arguments of `mismatch`, with the sides that each word's split gives it."""
+def filler_counts(comparison: Comparison, derived: pl.DataFrame, split: Ints) -> tuple[Ints, Floats, Floats]:
+    """Return the arguments of `mismatch`, given `Vectors.derived` and each word's split."""
     table = comparison.table
-    derived = derive_labels(table.labels, options).filter(pl.col("family") == FILLER)
+    derived = derived.filter(pl.col("family") == FILLER)
     filler = np.full(len(table.labels), -1)
     codes, fillers = encode(derived["value"].str.to_lowercase())
     filler[derived["label"].to_numpy()] = codes
-    is_scored = np.append(comparison.scorable(options), np.zeros(len(table.vocabulary.classes), bool))
+    is_scored = table.with_classes(comparison.scorable, False)
     rows = np.flatnonzero((filler[table.label] >= 0) & is_scored[table.word])
     cell, word, value = pairs(table.word[rows], filler[table.label[rows]])
     entries = table.by_period[rows][:, comparison.periods].tocoo()

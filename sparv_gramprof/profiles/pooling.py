@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config import Options
+from sparv_gramprof.config.families import FamilyOptions
 from sparv_gramprof.core.arrays import Ints, run_starts
 from sparv_gramprof.model.counts import FILLER, FORM
 
@@ -25,7 +25,9 @@ def with_other(labels: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([labels, categories.with_columns(value=pl.lit(OTHER))])
 
 
-def pooled_labels(labels: pl.DataFrame, word: Ints, label: Ints, total: Ints, tokens: Ints, options: Options) -> Ints:
+def pooled_labels(
+    labels: pl.DataFrame, word: Ints, label: Ints, total: Ints, tokens: Ints, options: FamilyOptions
+) -> Ints:
     """Return the label under which each cell is scored: its own, `OTHER`, or none (-1).
 
     Args:

@@ -14,11 +14,11 @@ from sparv_gramprof.profiles.pooling import OTHER, fewest_fillers
 _BITS = 25
 
 
-class Sieve:
+class RareFillers:
     """Adds up each word's fillers in a fixed number of counters, in a pass of its own.
 
     Fillers that share a counter seem commoner than they are, never rarer. The exact rule is applied later, so the
-    results are the same as without the sieve.
+    results are the same as if every filler had been kept until then.
     """
 
     def __init__(self, counts: Counts, members: Members, words: int, is_placed: Bools, min_count: int) -> None:
@@ -34,7 +34,7 @@ class Sieve:
             np.add.at(self._counters, counter, total[is_filler].astype(np.uint32))
         self._fewest, self._is_wanted = fewest_fillers(tokens), tokens >= min_count
 
-    def sift(self, entries: Entries, cell: Ints, word: Ints) -> tuple[Entries, Ints, Ints]:
+    def pool(self, entries: Entries, cell: Ints, word: Ints) -> tuple[Entries, Ints, Ints]:
         """Rename the rare fillers to `OTHER`, and drop the pairs of a cell and a word that are not wanted."""
         is_rare = entries.in_family(FILLER)
         kept = ~is_rare[cell] | self._is_wanted[word]

@@ -8,20 +8,20 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from sparv_gramprof.config import Options
-from sparv_gramprof.core.arrays import Ints, encode, factorise, hashed
+from sparv_gramprof.config.stages import TableSettings
+from sparv_gramprof.core.arrays import Bools, Ints, encode, factorise, hashed
 from sparv_gramprof.core.matrices import Accumulator, grouping, moved, relabelled, summing
 from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.design.units import Design, make_design
 from sparv_gramprof.model.counts import BLOCKS, FEATS, FILLER, WORD, Counts
 from sparv_gramprof.model.parts import Entries, Part
-from sparv_gramprof.profiles.dispersion import Spread
+from sparv_gramprof.profiles.dispersion import Dispersion
 from sparv_gramprof.profiles.numbering import Labels, Members, Numbering
-from sparv_gramprof.profiles.rare_fillers import Sieve
+from sparv_gramprof.profiles.rare_fillers import RareFillers
 from sparv_gramprof.profiles.vocabulary import Vocabulary, make_vocabulary
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """How often each word, and each word class, has each label in each unit.
 
@@ -33,9 +33,10 @@ class Table:
     """
 
     counts: Counts
+    settings: TableSettings
     design: Design
     vocabulary: Vocabulary
-    spread: Spread
+    dispersion: Dispersion
     word: Ints
     label: Ints
     labels: pl.DataFrame
@@ -68,6 +69,19 @@ class Table:
         return (self.token_sum @ self.by_period).toarray()
 
     @cached_property
+    def scorable(self) -> Bools:
+        """Which words can be scored, over all periods."""
+        return self.is_scorable(self.tokens[: len(self.words)])
+
+    def is_scorable(self, tokens: Ints) -> Bools:
+        """Tell which words are frequent enough and occur in two periods, given their tokens in some periods."""
+        return (tokens.sum(axis=1) >= self.settings.fewest_scored) & (np.count_nonzero(tokens, axis=1) >= 2)
+
+    def with_classes(self, by_word: Bools, value: bool) -> Bools:
+        """Extend a mark for each word with one value for all word classes."""
+        return np.append(by_word, np.full(len(self.vocabulary.classes), value))
+
+    @cached_property
     def class_of(self) -> Ints:
         """Each word's word class."""
         return len(self.words) + class_numbers(self.words["word_class"], self.vocabulary.classes)
@@ -80,30 +94,32 @@ def class_numbers(pos: pl.Series, classes: pl.Series) -> Ints:
     return np.array([number.get(value, 0) for value in values], np.int64)[codes]
 
 
-def tabulate(counts: Counts, options: Options) -> Table:
+def tabulate(counts: Counts, settings: TableSettings) -> Table:
     """Read the counts once, piece by piece."""
-    design = make_design(counts, options)
-    vocabulary = make_vocabulary(counts, options, len(design.placing.labels))
+    design = make_design(counts, settings)
+    vocabulary = make_vocabulary(counts, settings, len(design.placing.labels))
     words, period = len(vocabulary.words), design.placing.period
-    spread = Spread(period, words, len(design.placing.labels))
+    dispersion = Dispersion(period, words, len(design.placing.labels))
     rows, labels, total = Numbering(), Labels(), Accumulator(len(design.period))
     members = Members(vocabulary.members)
-    fewest = options.min_count if options.targets is None else 1
-    sieve = Sieve(counts, members, words, period >= 0, fewest) if FILLER in counts.settings["families"] else None
+    fewest = settings.fewest_scored
+    rare = RareFillers(counts, members, words, period >= 0, fewest) if FILLER in counts.settings["families"] else None
 
     def summed(parts: list[Part]) -> _Piece:
-        return _piece(counts.read(parts), design, vocabulary, members, sieve)
+        return _piece(counts.read(parts), design, vocabulary, members, rare)
 
     for piece in ordered_map(summed, counts.groups()):
-        spread.add(piece.by_text, piece.last_text)
+        dispersion.add(piece.by_text, piece.last_text)
         row = rows.number((piece.word << 32 | labels.number(piece.labels)[piece.label]).astype(np.uint64))
         total.add(moved(piece.by_unit, row, len(rows)))
-    spread.finish()
+    dispersion.finish()
     matrix = total.total()
     keys = rows.keys().astype(np.int64)
     if design.kind == "token":
-        matrix = _deal(matrix, design, options.seed)
-    return Table(counts, design, vocabulary, spread, keys >> 32, keys & 0xFFFFFFFF, labels.table(), matrix)
+        matrix = _deal(matrix, design, settings.seed)
+    return Table(
+        counts, settings, design, vocabulary, dispersion, keys >> 32, keys & 0xFFFFFFFF, labels.table(), matrix
+    )
 
 
 class _Piece(NamedTuple):
@@ -117,16 +133,18 @@ class _Piece(NamedTuple):
     last_text: int
 
 
-def _piece(entries: Entries, design: Design, vocabulary: Vocabulary, members: Members, sieve: Sieve | None) -> _Piece:
+def _piece(
+    entries: Entries, design: Design, vocabulary: Vocabulary, members: Members, rare: RareFillers | None
+) -> _Piece:
     words, period = len(vocabulary.words), design.placing.period
     cell, word = members.of(entries)
-    if sieve:
-        entries, cell, word = sieve.sift(entries, cell, word)
+    if rare:
+        entries, cell, word = rare.pool(entries, cell, word)
     is_form, is_bundle = entries.in_category(WORD), entries.in_category(FEATS)[cell]
     text = np.where(period < 0, -1, np.arange(len(period), dtype=np.int32))[entries.text]
     by_text = relabelled(entries.count, text, entries.offsets, len(period))
     by_text = summing(word[is_bundle], cell[is_bundle], (words, len(is_form))) @ by_text
-    scored = np.flatnonzero(~is_form & ~entries.in_family(FILLER) if sieve else ~is_form)
+    scored = np.flatnonzero(~is_form & ~entries.in_family(FILLER) if rare else ~is_form)
     word_class = words + class_numbers(entries.words["pos"], vocabulary.classes)
     word, cell = np.concatenate([word, word_class[entries.word[scored]]]), np.concatenate([cell, scored])
     label, labelled = factorise(hashed(entries.labels, "category", "value"))

@@ -1,26 +1,30 @@
 """Profiles as vectors: one per word and category, with a cell per value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from sparv_gramprof.config import Options
-from sparv_gramprof.core.arrays import Bools, Floats, Ints, run_starts, spans
+from sparv_gramprof.config.stages import ProfileSettings
+from sparv_gramprof.core.arrays import Floats, Ints, run_starts, spans
 from sparv_gramprof.core.matrices import grouping, summing
+from sparv_gramprof.model.counts import FILLER
 from sparv_gramprof.profiles.categories import derive_labels
 from sparv_gramprof.profiles.pooling import OPEN_FAMILIES, pooled_labels, with_other
 from sparv_gramprof.profiles.table import Table
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vectors:
     """Cells, ordered by word, category and value.
 
     Attributes:
         table: The counts behind them.
+        derived: The `family`, `category` and `value` that each `label` of the table adds to.
+        families: The scored families that the corpus has, whichever words are scored.
         labels: `family`, `category` and `value`.
         word: Each cell's word, or word class.
         label: Each cell's row in `labels`.
@@ -30,6 +34,8 @@ class Vectors:
     """
 
     table: Table
+    derived: pl.DataFrame
+    families: list[str]
     labels: pl.DataFrame
     word: Ints
     label: Ints
@@ -51,6 +57,19 @@ class Vectors:
     def frame(self) -> pl.DataFrame:
         """`word`, `family` and `category` of each vector."""
         return self.labels[self.label[self.starts]].select("family", "category", word=self.word[self.starts])
+
+    @cached_property
+    def scorable(self) -> Self:
+        """The vectors of the word classes, and of the words that can be scored."""
+        cells = np.flatnonzero(self.table.with_classes(self.table.scorable, True)[self.word])
+        rows = {name: getattr(self, name)[cells] for name in ("word", "label", "gather", "by_period")}
+        return replace(self, vector=_run_numbers(self.vector[cells]), **rows)
+
+    def by_unit(self, cells: Ints, columns: Ints) -> csr_array:
+        """Return some cells by some columns of the table."""
+        counts = self.gather[cells] @ self.table.matrix
+        counts = counts[:, columns] if len(columns) < counts.shape[1] else counts
+        return csr_array((counts.data.astype(np.float32), counts.indices, counts.indptr), counts.shape)
 
     def across(self, periods: Ints, split: Ints) -> Floats:
         """Return before and after by cells, given each cell's split of some periods."""
@@ -79,17 +98,15 @@ class Vectors:
         return self.word * len(self.labels) + self.label
 
 
-def make_vectors(table: Table, options: Options, words: Bools | None = None) -> Vectors:
-    """Return the vectors of the word classes and of some words, or of all."""
-    derived = derive_labels(table.labels, options)
+def make_vectors(table: Table, settings: ProfileSettings) -> Vectors:
+    """Return the vectors of all words and word classes."""
+    derived = derive_labels(table.labels, settings)
     labels = with_other(derived.drop("label")).unique().sort("category", "value", "family")
     derived = derived.join(labels.with_row_index("to"), on=labels.columns).sort("label", "to")
     per_label = np.bincount(derived["label"].to_numpy(), minlength=len(table.labels))
     is_open = np.zeros(len(table.labels), bool)
     is_open[derived.filter(pl.col("family").is_in(OPEN_FAMILIES))["label"].to_numpy()] = True
     used = (np.diff(table.by_period.indptr) > 0) & ~(is_open[table.label] & (table.word >= len(table.words)))
-    if words is not None:
-        used &= np.append(words, np.ones(len(table.vocabulary.classes), bool))[table.word]
     rows = np.flatnonzero(used)
     lengths = per_label[table.label[rows]]
     label = derived["to"].to_numpy()[spans((np.cumsum(per_label) - per_label)[table.label[rows]], lengths)]
@@ -97,11 +114,30 @@ def make_vectors(table: Table, options: Options, words: Bools | None = None) -> 
     keys, cell = np.unique(table.word[rows] << 32 | label, return_inverse=True)
     if is_open.any():
         total = np.bincount(cell, table.by_period.sum(axis=1)[rows]).astype(np.int64)
-        label = pooled_labels(labels, keys >> 32, keys & 0xFFFFFFFF, total, table.tokens.sum(axis=1), options)[cell]
+        label = pooled_labels(labels, keys >> 32, keys & 0xFFFFFFFF, total, table.tokens.sum(axis=1), settings)[cell]
         rows, label = rows[label >= 0], label[label >= 0]
         keys, cell = np.unique(table.word[rows] << 32 | label, return_inverse=True)
     word, label = keys >> 32, keys & 0xFFFFFFFF
-    starts = run_starts(word, labels["category"].rle_id().to_numpy()[label])
-    vector = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(word)))
+    vector = _run_numbers(word, labels["category"].rle_id().to_numpy()[label])
     gather = summing(cell, rows, (len(keys), len(table.word)))
-    return Vectors(table, labels, word, label, vector, gather, gather @ table.by_period)
+    families = {*labels["family"].gather(label[word >= len(table.words)]), *_open_families(table, settings)}
+    return Vectors(table, derived, sorted(families), labels, word, label, vector, gather, gather @ table.by_period)
+
+
+def _open_families(table: Table, settings: ProfileSettings) -> list[str]:
+    """Return the scored families that the corpus has, among those in which word classes have no profile."""
+    has_sentences, parsed = table.counts.settings["has_sentences"], table.counts.texts["with_parse"].sum()
+    return [
+        family
+        for family in OPEN_FAMILIES
+        if family in settings.scored_families
+        and has_sentences
+        and (parsed or family != FILLER)
+        and (not settings.categories or any(name.startswith(f"{family}:") for name in settings.categories))
+    ]
+
+
+def _run_numbers(*columns: Ints) -> Ints:
+    """Number the runs of rows that are equal in all columns."""
+    starts = run_starts(*columns)
+    return np.repeat(np.arange(len(starts)), np.diff(starts, append=len(columns[0])))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from sparv_gramprof.config import Options
+from sparv_gramprof.config.lemmas import LemmaOptions
 from sparv_gramprof.errors import ConfigError
-from sparv_gramprof.lexicon.rules import Lexicon, Target, read_targets
+from sparv_gramprof.lexicon.rules import Lexicon, Target, chosen_targets, read_targets
 from sparv_gramprof.model.counts import Counts
 
 MAX_LISTED_WORDS = 300_000
@@ -18,7 +18,8 @@ class Vocabulary:
     """Words and word classes.
 
     Attributes:
-        words: `lemma`, `pos` (null if pooled), `word_class` (the commonest part of speech) and `target`.
+        words: `lemma`, `pos` (null if pooled), `word_class` (the commonest part of speech), `target`, and
+            the reason why a target is `excluded`.
         members: The `lemma` and `pos` in the counts that belong to each `word`, by its row.
         classes: The parts of speech, which are profiled like words and numbered after them.
         notes: What the user should know about this.
@@ -30,26 +31,30 @@ class Vocabulary:
     notes: list[str]
 
 
-def make_vocabulary(counts: Counts, options: Options, periods: int) -> Vocabulary:
+def make_vocabulary(counts: Counts, options: LemmaOptions, periods: int) -> Vocabulary:
     """Choose the words: the targets, or all that are not excluded."""
     counted = counts.vocabulary().sort("lemma", "pos")
     classes = counted["pos"].unique().sort()
     lexicon = Lexicon(**counts.settings["lexicon"])
-    counted = counted.drop_nulls("lemma").filter(~pl.col("pos").is_in(options.exclude_pos).fill_null(False))
+    reason = pl.when(pl.col("pos").is_in(options.exclude_pos)).then(pl.lit("left out by exclude_pos"))
+    counted = counted.drop_nulls("lemma").with_columns(excluded=reason)
     absent: list[str] = []
     if options.exclude is not None:
         unwanted = read_targets(options.exclude, "sparv_gramprof.exclude")
-        excluded = _matches(counted, lexicon.candidates(unwanted))
+        named = _matches(counted, lexicon.candidates(unwanted))
         if options.targets is None:
-            absent = _absent("Excluded words", unwanted, excluded["target"])
-        counted = counted.join(excluded, on=["lemma", "pos"], how="anti", nulls_equal=True, maintain_order="left")
+            absent = _absent("Excluded words", unwanted, named["target"])
+        named = named.select("lemma", "pos", by_name=pl.lit("left out by exclude")).unique()
+        counted = counted.join(named, on=["lemma", "pos"], how="left", nulls_equal=True, maintain_order="left")
+        counted = counted.with_columns(excluded=pl.coalesce("excluded", "by_name")).drop("by_name")
     if options.targets is None:
-        words, members, notes = _all_words(counted, options, periods)
+        words, members, notes = _all_words(counted.filter(pl.col("excluded").is_null()), options, periods)
         if counts.settings["lemmas"] is not None:
             notes.append("The counts were made for a list of targets, so they hold no other words.")
     else:
-        targets = read_targets(options.targets, "sparv_gramprof.targets")
-        words, members, notes = _target_words(counted, targets, lexicon, counts.settings["lemmas"])
+        words, members, notes = _target_words(
+            counted, chosen_targets(options.targets), lexicon, counts.settings["lemmas"]
+        )
     commonest = members.sort("tokens", "pos", descending=[True, False]).unique("word", keep="first")
     words = words.with_row_index("word").join(
         commonest.select("word", word_class="pos"), on="word", how="left", maintain_order="left"
@@ -60,7 +65,7 @@ def make_vocabulary(counts: Counts, options: Options, periods: int) -> Vocabular
 Chosen = tuple[pl.DataFrame, pl.DataFrame, list[str]]
 
 
-def _all_words(counted: pl.DataFrame, options: Options, periods: int) -> Chosen:
+def _all_words(counted: pl.DataFrame, options: LemmaOptions, periods: int) -> Chosen:
     key = ["lemma"] if options.pool_pos else ["lemma", "pos"]
     words = counted.group_by(key, maintain_order=True).agg(pl.col("tokens").sum())
     fewest, room = options.min_listed or 1, min(MAX_LISTED_WORDS, MAX_WORD_PERIODS // periods)
@@ -75,7 +80,7 @@ def _all_words(counted: pl.DataFrame, options: Options, periods: int) -> Chosen:
             "They are kept in the counts."
         ]
     none = pl.lit(None, pl.String)
-    return listed.select("lemma", pos=none if options.pool_pos else "pos", target=none), members, notes
+    return listed.select("lemma", pos=none if options.pool_pos else "pos", target=none, excluded=none), members, notes
 
 
 def _target_words(counted: pl.DataFrame, targets: list[Target], lexicon: Lexicon, lemmas: list[str] | None) -> Chosen:
@@ -89,15 +94,24 @@ def _target_words(counted: pl.DataFrame, targets: list[Target], lexicon: Lexicon
             hint="Count again with these targets, or with none.",
         )
     members = _matches(counted, lexicon.candidates(targets)).rename({"target": "word"})
-    return words, members, _absent("Targets", targets, members["word"])
+    notes = _absent("Targets", targets, members["word"])
+    kept = members.filter(pl.col("excluded").is_null())
+    excluded = members.join(kept, on="word", how="anti").group_by("word").agg(pl.col("excluded").min())
+    words = words.with_row_index("word").join(excluded, on="word", how="left", maintain_order="left").drop("word")
+    if len(names := words.drop_nulls("excluded")["target"]):
+        notes.append(f"Targets that exclude or exclude_pos leaves out ({len(names):,}): {_listed(names.to_list())}")
+    return words, kept, notes
 
 
 def _absent(kind: str, words: list[Target], found: pl.Series) -> list[str]:
     """Return a note on the words whose numbers are not among those found, if there are any."""
     numbers = set(found)
     missing = [word.spelling for number, word in enumerate(words) if number not in numbers]
-    shown = ", ".join(missing[:10]) + (", …" if len(missing) > 10 else "")
-    return [f"{kind} that are not in the corpus ({len(missing):,}): {shown}"] if missing else []
+    return [f"{kind} that are not in the corpus ({len(missing):,}): {_listed(missing)}"] if missing else []
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:10]) + (", …" if len(names) > 10 else "")
 
 
 def _matches(counted: pl.DataFrame, candidates: pl.DataFrame) -> pl.DataFrame:

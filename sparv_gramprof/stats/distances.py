@@ -7,13 +7,16 @@ from sparv_gramprof.core.arrays import Floats, Ints, ratio
 
 
 def divergence_terms(before: Floats, after: Floats) -> Floats:
-    """Return each value's part of the Jensen-Shannon divergence in bits, from its two shares."""
+    """Return each value's part of the Jensen-Shannon divergence in bits, from its two shares.
+
+    The part is (p * log2(p / m) + q * log2(q / m)) / 2, where m = (p + q) / 2 (Lin 1991).
+    """
     middle = (before + after) / 2
     return sum(shares * np.log2(np.where(shares > 0, ratio(shares, middle), 1)) for shares in (before, after)) / 2  # type: ignore[return-value]
 
 
 def cosine(counts: Floats, total: csr_array, vector: Ints) -> Floats:
-    """Return the cosine distance."""
+    """Return the cosine distance, 1 - a·b / (|a| * |b|)."""
     before, after = counts
     return 1 - ratio(total @ (before * after), np.sqrt((total @ before**2) * (total @ after**2)))
 
@@ -24,7 +27,12 @@ def jensen_shannon(counts: Floats, total: csr_array, vector: Ints) -> Floats:
     return np.sqrt(np.maximum(total @ divergence_terms(before, after), 0) * np.log(2))
 
 
-DISTANCES = {"cosine": cosine, "jsd": jensen_shannon}
+def divergence(counts: Floats, total: csr_array, vector: Ints) -> Floats:
+    """Return the Jensen-Shannon divergence in bits."""
+    return jensen_shannon(counts, total, vector) ** 2 / np.log(2)
+
+
+DISTANCES = {"cosine": cosine, "jsd": jensen_shannon, "divergence": divergence}
 
 
 def distances(name: str, counts: Floats, total: csr_array, vector: Ints, percent: float) -> Floats:

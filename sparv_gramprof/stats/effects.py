@@ -1,105 +1,156 @@
-"""Where each vector changes most, and by how much more than sampling alone would give."""
+"""Effect sizes: where each vector changes most, and by how much more than sampling alone would give."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from sparv_gramprof.config import Options
-from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
-from sparv_gramprof.profiles.vectors import Vectors
+from sparv_gramprof.core.arrays import Floats, Ints, ratio
+from sparv_gramprof.stats.clustering import effective_size, intraclass_correlation
 from sparv_gramprof.stats.distances import divergence_terms
-from sparv_gramprof.stats.shards import RARE, Slab
-
-# Where few texts repeat a word, its correlation within texts is poorly known, and is drawn towards a usual value.
-_USUAL_CORRELATION, _PRIOR_WEIGHT = 0.05, 20
+from sparv_gramprof.stats.unit_counts import PSEUDO_COUNT, UnitCounts
 
 
 @dataclass(frozen=True)
 class Effects:
-    """Measurements that need the units.
+    """The effect sizes of some vectors. A split k puts the first k periods before, and the rest after.
 
     Attributes:
         split: Each vector's split.
         score: Each vector's Jensen-Shannon distance across its split, corrected for sampling.
         own_score: The same, after the word class's drift is taken out.
-        drift: For each cell, the shift in its share that the word class's drift predicts.
-        correlation: For each cell, how much two tokens of one unit resemble each other.
-        squares: Vectors by periods: the sum of the squared sizes of the units.
+        squared_sizes: Vectors by periods: the sum of the squared sizes of the units.
+        class_shift: For each cell, the shift in its share that the word class's drift predicts.
+        icc: For each cell, the intraclass correlation of the tokens in a unit.
     """
 
     split: Ints
     score: Floats
     own_score: Floats
-    drift: Floats
-    correlation: Floats
-    squares: Floats
+    squared_sizes: Floats
+    class_shift: Floats
+    icc: Floats
 
     @classmethod
-    def empty(cls, vectors: Vectors, periods: int) -> Self:
-        """Make room for the measurements."""
-        scores, unknown = np.zeros((2, len(vectors.starts))), np.full((2, len(vectors.word)), np.nan)
-        split = np.ones(len(vectors.starts), np.int64)
-        return cls(split, scores[0], scores[1], unknown[0], unknown[1], np.zeros((len(split), periods), np.float32))
+    def empty(cls, vectors: int, cells: int, periods: int) -> Self:
+        """Return the effects of vectors that have not been measured yet."""
+        score, own_score = np.zeros((2, vectors))
+        class_shift, icc = np.full((2, cells), np.nan)
+        squared_sizes = np.zeros((vectors, periods), np.float32)
+        return cls(np.ones(vectors, np.int64), score, own_score, squared_sizes, class_shift, icc)
 
-    def measure(self, slab: Slab, options: Options) -> None:
-        """Fill in the measurements of a slab."""
-        counts, totals = slab.by_step(slab.counts), slab.by_step(slab.totals)
-        squares = slab.by_step(slab.totals**2)
-        split, choices = _best_split(slab, totals, options.min_texts)
-        before = np.arange(totals.shape[1]) < split[:, None]
-        x, n = sides(counts, before[slab.vector]), sides(totals, before)[:, slab.vector]
-        crowding = ratio(sides(squares, before), sides(totals, before))[:, slab.vector]
-        shares, pooled = ratio(x, n), ratio(x.sum(axis=0), n.sum(axis=0))
-
-        # Pearson's statistic between the units of each side exceeds its degrees of freedom as tokens cluster.
-        terms = slab.counts * ratio(np.float32(1), slab.totals)[slab.vector]
-        terms *= slab.counts
-        sum_of_squares = terms.sum(axis=1, dtype=np.float64)
-        pearson = ratio(sum_of_squares - (x * shares).sum(axis=0), pooled * (1 - pooled))
-        freedom = np.maximum(np.count_nonzero(slab.totals, axis=1) - 2, 0)[slab.vector]
-        room = np.maximum((n - crowding).sum(axis=0) - freedom, 0)
-        correlation = ((pearson - freedom + _USUAL_CORRELATION * _PRIOR_WEIGHT) / (room + _PRIOR_WEIGHT)).clip(0, 1)
-
-        kept = 100 * pooled > options.filter
-        inverse_size = ratio(1, effective_size(n, crowding, correlation)).sum(axis=0)
-        chance = slab.sum @ (kept * np.minimum((1 - pooled) * inverse_size / (8 * np.log(2)), pooled))
-        # Chance is distributed like chi-squared, and the best of several splits is further apart than a given one.
-        deviation = np.sqrt(2 / np.maximum(slab.sum @ kept - 1, 1))
-        chance *= 1 + deviation * (options.margin + np.sqrt(0.6 * np.log(choices)))
-        expected = slab.by_step(slab.drifting_shares * slab.totals[slab.vector])
-        expected = ratio(sides(expected, before[slab.vector]), n)
-        self.drift[slab.cells] = expected[1] - expected[0]
-        own = np.maximum(shares - expected + expected.mean(axis=0), 0)
-        for scores, compared in ((self.score, shares * kept), (self.own_score, own * kept)):
-            sums = (slab.sum @ compared.T).T
-            divergence = slab.sum @ divergence_terms(*ratio(compared, sums[:, slab.vector]))
-            both = (sums.min(axis=0) > 0) & (sides(totals, before).min(axis=0) > 0)
-            scores[slab.vectors] = both * np.sqrt(np.maximum(divergence - chance, 0))
-        self.split[slab.vectors], self.correlation[slab.cells], self.squares[slab.vectors] = split, correlation, squares
+    def fill(self, vectors: Ints, cells: Ints, part: Self) -> None:
+        """Enter the effects of some vectors and their cells."""
+        self.split[vectors], self.squared_sizes[vectors] = part.split, part.squared_sizes
+        self.score[vectors], self.own_score[vectors] = part.score, part.own_score
+        self.class_shift[cells], self.icc[cells] = part.class_shift, part.icc
 
 
-def sides(by_period: Floats | Ints, before: Bools) -> Floats:
-    """Return each row's sum before its split, and after."""
-    early = (by_period * before).sum(axis=1, dtype=np.float64)
-    return np.stack([early, by_period.sum(axis=1, dtype=np.float64) - early])
+def effect_sizes(words: UnitCounts, drifting: Floats, min_units: int, min_percent: float, margin: float) -> Effects:
+    """Measure each vector across its best split.
+
+    score = sqrt(max(D - C, 0)), where D is the Jensen-Shannon divergence in bits between the shares before and after,
+    and C is `chance_divergence`. For `own_score`, the shares are first moved back by what the class predicts.
+
+    Args:
+        words: The counts.
+        drifting: Cells by units: the shares to expect if each word follows its class.
+        min_units: The units with the word that a split should have on both sides.
+        min_percent: Values with no more than this percentage of their vector are left out of the scores.
+        margin: How many standard deviations of chance are taken off, beyond its mean.
+    """
+    totals, squared_sizes = words.by_period(words.totals), words.by_period(words.totals**2)
+    split, choices = best_split(words, min_units)
+    cell_split = split[words.vector]
+    counts = before_and_after(words.by_period(words.counts), cell_split)
+    tokens, squares = (before_and_after(each, split)[:, words.vector] for each in (totals, squared_sizes))
+    shares, pooled = ratio(counts, tokens), ratio(counts.sum(axis=0), tokens.sum(axis=0))
+    icc = _correlation_within_units(words, counts, tokens, squares)
+
+    is_kept = 100 * pooled > min_percent
+    chance = words.sum @ (is_kept * _mean_chance_terms(pooled, effective_size(tokens, squares, icc)))
+    chance = chance_divergence(chance, words.sum @ is_kept, choices, margin)
+
+    def corrected_distance(compared: Floats) -> Floats:
+        sums = (words.sum @ (compared * is_kept).T).T
+        divergence = words.sum @ divergence_terms(*ratio(compared * is_kept, sums[:, words.vector]))
+        has_both_sides = (sums.min(axis=0) > 0) & (before_and_after(totals, split).min(axis=0) > 0)
+        return has_both_sides * np.sqrt(np.maximum(divergence - chance, 0))
+
+    expected = ratio(before_and_after(words.by_period(drifting * words.totals[words.vector]), cell_split), tokens)
+    without_drift = np.maximum(shares - expected + expected.mean(axis=0), 0)
+    class_shift = expected[1] - expected[0]
+    return Effects(
+        split, corrected_distance(shares), corrected_distance(without_drift), squared_sizes, class_shift, icc
+    )
 
 
-def effective_size(tokens: Floats, crowding: Floats, correlation: Floats) -> Floats:
-    """Return how many independent tokens some clustered ones are worth. `crowding` is a token's mean unit size."""
-    return tokens / (1 + correlation * np.maximum(crowding - 1, 0))
+def before_and_after(by_period: Floats | Ints, split: Ints) -> Floats:
+    """Return each row's sum before its split, and its sum after."""
+    is_before = np.arange(by_period.shape[1]) < split[:, None]
+    before = (by_period * is_before).sum(axis=1, dtype=np.float64)
+    return np.stack([before, by_period.sum(axis=1, dtype=np.float64) - before])
 
 
-def _best_split(slab: Slab, totals: Floats, min_units: int) -> tuple[Ints, Ints]:
-    """Return the split with the strongest evidence for each vector, and how many there were to choose from."""
-    counts = np.cumsum(slab.by_step(slab.weighted), axis=1)
-    weight = np.cumsum(slab.by_step(slab.weighted_totals), axis=1)
-    part = ratio(weight[:, :-1], weight[:, -1:])
-    excess = (counts[:, :-1] - part[slab.vector] * counts[:, -1:]) ** 2 / (counts[:, -1:] + RARE)
-    evidence = ratio(slab.sum @ excess, part * (1 - part))
-    units = np.cumsum(slab.by_step(np.sign(slab.totals)), axis=1)
-    fewest = np.minimum(units[:, :-1], units[:, -1:] - units[:, :-1])
+def best_split(words: UnitCounts, min_units: int) -> tuple[Ints, Ints]:
+    """Return each vector's split with the largest weighted χ², and how many splits there were to choose from.
+
+    χ² = sum over values of (B - f * T)² / ((T + 1) * f * (1 - f)), where B is the value's weight before the split,
+    T is its whole weight, and f is the share of the vector's weight that lies before the split.
+    """
+    counts = np.cumsum(words.by_period(words.weighted), axis=1)
+    weight = np.cumsum(words.by_period(words.weighted_totals), axis=1)
+    before, whole, fraction = counts[:, :-1], counts[:, -1:], ratio(weight[:, :-1], weight[:, -1:])
+    terms = (before - fraction[words.vector] * whole) ** 2 / (whole + PSEUDO_COUNT)
+    chi_squared = ratio(words.sum @ terms, fraction * (1 - fraction))
     # A change is dated to a period that has the word, with enough units on both sides if that can be had.
-    fitness = np.where(totals[:, 1:] > 0, np.minimum(fewest, min_units), 0)
-    allowed = fitness == fitness.max(axis=1, keepdims=True)
-    return np.where(allowed, evidence, -1).argmax(axis=1) + 1, allowed.sum(axis=1)
+    units = words.by_period(np.sign(words.totals))
+    units_before = np.cumsum(units, axis=1)[:, :-1]
+    on_smaller_side = np.minimum(units_before, units.sum(axis=1, keepdims=True) - units_before)
+    support = np.where(units[:, 1:] > 0, np.minimum(on_smaller_side, min_units), 0)
+    is_allowed = support == support.max(axis=1, keepdims=True)
+    return np.where(is_allowed, chi_squared, -1).argmax(axis=1) + 1, is_allowed.sum(axis=1)
+
+
+def chance_divergence(mean: Floats, values: Ints, splits: Ints, margin: float) -> Floats:
+    """Return the divergence that is put down to sampling.
+
+    Without change, the divergence is distributed like a multiple of χ² with df = values - 1, whose standard deviation
+    is sqrt(2 / df) times its mean. So C = mean * (1 + sqrt(2 / df) * (margin + `gain_from_choosing`(splits))).
+    """
+    relative_deviation = np.sqrt(2 / np.maximum(values - 1, 1))
+    return mean * (1 + relative_deviation * (margin + gain_from_choosing(splits)))
+
+
+def gain_from_choosing(splits: Ints) -> Floats:
+    """Return by how many standard deviations the best of some splits exceeds a given one, when nothing changes.
+
+    The largest of k standard normal variables with the correlation r has a mean of at most sqrt(2 * (1 - r) * ln k).
+    Splits share most of their units, and r = .7 fits simulated series of 3 to 30 equal periods to within a quarter of
+    a standard deviation. A test repeats that simulation.
+    """
+    correlation = 0.7
+    return np.sqrt(2 * (1 - correlation) * np.log(splits))
+
+
+def _mean_chance_terms(share: Floats, sizes: Floats) -> Floats:
+    """Return each value's mean part of the divergence between two samples of these sizes, given one true share.
+
+    To second order the part is (p1 - p2)² / (8 * p * ln 2), and the mean of (p1 - p2)² is p * (1 - p) * (1/n1 + 1/n2).
+    It is capped at p, the most that a value can add.
+    """
+    return np.minimum((1 - share) * ratio(1, sizes).sum(axis=0) / (8 * np.log(2)), share)
+
+
+def _correlation_within_units(words: UnitCounts, counts: Floats, tokens: Floats, squared_sizes: Floats) -> Floats:
+    """Return each cell's intraclass correlation, from the differences between units on the same side of the split.
+
+    The arguments are before and after by cells.
+    """
+    pooled = ratio(counts.sum(axis=0), tokens.sum(axis=0))
+    unit_shares = words.counts * ratio(np.float32(1), words.totals)[words.vector]
+    within_units = (unit_shares * words.counts).sum(axis=1, dtype=np.float64)
+    between_units = within_units - (counts * ratio(counts, tokens)).sum(axis=0)
+    freedom = np.maximum(np.count_nonzero(words.totals, axis=1) - 2, 0)[words.vector]
+    capacity = np.maximum((tokens - ratio(squared_sizes, tokens)).sum(axis=0) - freedom, 0)
+    return intraclass_correlation(ratio(between_units, pooled * (1 - pooled)), freedom, capacity)

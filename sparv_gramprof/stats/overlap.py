@@ -1,7 +1,8 @@
 """How little the fillers before and after have in common, in samples of equal size.
 
 Draw `SAMPLE` of a word's fillers from before and as many from after, whatever their slots, and pair off equal words.
-The fewer pairs there are to expect, the further apart the two sides are.
+With m pairs expected, the distance is 1 - log(1 + m) / log(1 + `SAMPLE`). The expectation follows exactly from the
+hypergeometric distribution, so nothing is drawn.
 """
 
 from collections.abc import Iterator

@@ -1,13 +1,15 @@
-"""An adaptive permutation test of all words at once, after Besag and Clifford."""
+"""An adaptive permutation test of all words at once.
+
+A word's statistic is the largest over its categories. p = (b + 1) / (n + 1), where b of n shuffles match or exceed it.
+n doubles until b is large enough, as in the sequential test of Besag and Clifford (1991).
+"""
 
 from functools import partial
 
 import numpy as np
 
-from sparv_gramprof.config import Options
 from sparv_gramprof.core.arrays import Floats
 from sparv_gramprof.core.parallel import ordered_map
-from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.stats.residuals import Residuals
 from sparv_gramprof.stats.shuffles import Arrangements
 
@@ -19,17 +21,15 @@ _CELLS_PER_PART = 600
 
 
 class PermutationTest:
-    """Takes words slab by slab, and then goes on with those whose p is still unresolved.
+    """Takes a few words at a time, and then goes on with those whose p is still unresolved.
 
     Attributes:
         z: Each vector's statistic, in standard deviations above its mean under permutation. NaN if not tested.
     """
 
-    def __init__(self, comparison: Comparison, vectors: int, options: Options) -> None:
-        self._options = options
-        self._arrangements = Arrangements(comparison, options.seed)
-        self._pilot, self._first = self._arrangements.draw(_PILOT), self._arrangements.draw(_FIRST_ROUND)
-        words = len(comparison.tokens)
+    def __init__(self, shuffles: Arrangements, words: int, vectors: int, alpha: float, most_shuffles: int) -> None:
+        self._shuffles, self._alpha, self._most_shuffles = shuffles, alpha, most_shuffles
+        self._pilot, self._first = self._shuffles.draw(_PILOT), self._shuffles.draw(_FIRST_ROUND)
         self._observed = np.full(words, np.nan, np.float32)
         self._matched, self._drawn = np.zeros(words, np.int64), np.zeros(words, np.int64)
         self.z = np.full(vectors, np.nan)
@@ -39,42 +39,46 @@ class PermutationTest:
         if not len(residuals.vectors):
             return residuals
         residuals = residuals.standardised(self._pilot)
-        z = residuals.statistics(self._arrangements.observed())
+        z = residuals.statistics(self._shuffles.observed())
         self.z[residuals.vectors], self._observed[residuals.words] = z[:, 0], residuals.largest(z)[:, 0]
         self._count(self._first, residuals)
         return residuals.only(self._matched < ENOUGH)
 
     def settle(self, unsettled: list[Residuals], tests: int, part: float) -> None:
-        """Use up what `start` has returned, which came from this part of all the tests that share the error rate."""
+        """Draw further shuffles for the words that `start` has returned, and empty their list.
+
+        Args:
+            unsettled: Their residuals.
+            tests: The number of tests that share the false discovery rate.
+            part: The share of the words of this test that have been started since the last call.
+        """
         drawn = _FIRST_ROUND
         while (still_open := self._regroup(unsettled)) and not self._resolved(still_open, drawn, tests, part):
-            goal = min(2 * drawn, self._options.max_permutations)
+            goal = min(2 * drawn, self._most_shuffles)
             while drawn < goal:
-                arrangements = self._arrangements.draw(min(_BATCH, goal - drawn))
-                drawn += arrangements.shape[2]
-                spread = ordered_map if len(unsettled) > 1 else map
-                list(spread(partial(self._count, arrangements), unsettled))
+                shuffles = self._shuffles.draw(min(_BATCH, goal - drawn))
+                drawn += shuffles.shape[2]
+                mapping = ordered_map if len(unsettled) > 1 else map
+                list(mapping(partial(self._count, shuffles), unsettled))
         unsettled.clear()
 
     def p_values(self) -> Floats:
         """Return each word's p, or NaN if it was not tested."""
-        p = np.maximum((self._matched + 1) / (self._drawn + 1), self._arrangements.smallest_p)
+        p = np.maximum((self._matched + 1) / (self._drawn + 1), self._shuffles.smallest_p)
         return np.where(self._drawn > 0, p, np.nan)
 
     def _resolved(self, still_open: int, drawn: int, tests: int, part: float) -> bool:
         """Tell whether the smallest q that the open words can have is far enough below alpha."""
         # Those in hand are some of all the words. The others may hold as many open ones in proportion, or none.
-        worst = tests / (still_open * (drawn + 1)) / self._options.alpha
+        worst = tests / (still_open * (drawn + 1)) / self._alpha
         cheap = still_open * drawn < 300_000 and drawn < 10_000
-        return drawn >= self._options.max_permutations or (
-            not cheap and worst <= 0.5 and (worst * part <= 0.2 or drawn > 20_000)
-        )
+        return drawn >= self._most_shuffles or (not cheap and worst <= 0.5 and (worst * part <= 0.2 or drawn > 20_000))
 
-    def _count(self, arrangements: Floats, residuals: Residuals) -> None:
+    def _count(self, shuffles: Floats, residuals: Residuals) -> None:
         words = residuals.words
-        largest = residuals.largest(residuals.statistics(arrangements))
+        largest = residuals.largest(residuals.statistics(shuffles))
         self._matched[words] += np.count_nonzero(largest >= self._observed[words, None] - _TIE, axis=1)
-        self._drawn[words] += arrangements.shape[2]
+        self._drawn[words] += shuffles.shape[2]
 
     def _regroup(self, unsettled: list[Residuals]) -> int:
         """Drop the settled words, pack the rest into parts of an efficient size, and return their number."""
@@ -91,7 +95,10 @@ class PermutationTest:
 
 
 def q_values(p: Floats) -> Floats:
-    """Return Benjamini and Hochberg's adjusted p values, passing over NaN."""
+    """Return Benjamini and Hochberg's adjusted p values, passing over NaN.
+
+    With m p values in ascending order, q(i) is the smallest p(j) * m / j for j ≥ i (Benjamini and Hochberg 1995).
+    """
     order = np.argsort(p, kind="stable")[: np.count_nonzero(~np.isnan(p))]
     q = np.full(len(p), np.nan)
     scaled = p[order] * len(order) / np.arange(1, len(order) + 1)

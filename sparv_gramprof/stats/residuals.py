@@ -1,4 +1,18 @@
-"""The test statistic: how well the residuals of a word's units line up with time."""
+"""The test statistic: how well the residuals of a word's units line up with time.
+
+For one category of a word, let x(v, u) be the weighted count of value v in unit u, n(u) the sum over the values, and
+e(v, u) the share that is expected without change. The residual is
+
+    r(v, u) = (x(v, u) - n(u) * e(v, u)) / sqrt(1 + sum over u of x(v, u)).
+
+At a split of the units into before and after, let f be the share of sum(n) that lies before, R(v) the sum of the
+residuals before, and Q, Q1 and Q2 the sums of the squared residuals in all, before and after. Then
+
+    T = sqrt(sum over splits of (sum over v of R(v)²) / ((1 - f)² * Q1 + f² * Q2 + Q / 1000)).
+
+The divisor is the variance that the units on each side imply. As in Welch's t test, this keeps the test fair when a
+word is much commoner on one side, or when one text is odd. Q / 1000 keeps it from vanishing.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -7,10 +21,12 @@ import numpy as np
 
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, run_starts
 from sparv_gramprof.core.matrices import grouping
-from sparv_gramprof.stats.shards import RARE, Slab
+from sparv_gramprof.stats.unit_counts import PSEUDO_COUNT, UnitCounts
 
 _FEWEST_TOKENS, _SMALLEST_WEIGHT = 3, 2
+"""What a value needs to be tested."""
 _SMALLEST_CARRY = 0.1
+"""The share of a word's tokens that must carry a category for it to be tested."""
 
 
 @dataclass(frozen=True)
@@ -18,49 +34,50 @@ class Residuals:
     """For some words, how far each unit is from what is expected without change. None of it depends on dates.
 
     Attributes:
-        cells: Cells by units.
+        cells: The residuals r, cells by units.
         vector: Each cell's place in `vectors`.
-        vectors: The vectors that are tested.
+        vectors: The numbers of the vectors that are tested.
         word: Each vector's word.
-        share: Vectors by units: each unit's share of the weight.
-        energy: Vectors by units: the sum of the squared residuals.
+        weight: Vectors by units: each unit's share of the vector's weight.
+        squares: Vectors by units: the sum of the squared residuals.
         centre: Each vector's mean statistic under permutation.
-        scale: Its spread.
+        scale: Its standard deviation.
     """
 
     cells: Floats
     vector: Ints
     vectors: Ints
     word: Ints
-    share: Floats
-    energy: Floats
+    weight: Floats
+    squares: Floats
     centre: Floats
     scale: Floats
 
     @classmethod
-    def of(cls, slab: Slab, expected: Floats, word: Ints, tokens: Ints) -> Self:
+    def of(cls, words: UnitCounts, expected: Floats, vectors: Ints, word: Ints, tokens: Ints) -> Self:
         """Take the residuals from the expected shares.
 
         Args:
-            slab: The counts.
-            expected: Cells by units.
+            words: The counts.
+            expected: The shares e, cells by units.
+            vectors: Each vector's number.
             word: Each vector's word.
             tokens: The tokens of each vector's word, or 0 if it is not to be tested.
         """
-        kept = (slab.counts.sum(axis=1) >= _FEWEST_TOKENS) & (slab.weighted.sum(axis=1) >= _SMALLEST_WEIGHT)
-        tested = (slab.sum @ kept >= 2) & (tokens > 0) & (slab.totals.sum(axis=1) >= _SMALLEST_CARRY * tokens)
-        kept &= tested[slab.vector]
+        kept = (words.counts.sum(axis=1) >= _FEWEST_TOKENS) & (words.weighted.sum(axis=1) >= _SMALLEST_WEIGHT)
+        tested = (words.sum @ kept >= 2) & (tokens > 0) & (words.totals.sum(axis=1) >= _SMALLEST_CARRY * tokens)
+        kept &= tested[words.vector]
         # Of two values, one mirrors the other.
-        kept[run_starts(slab.vector)[np.bincount(slab.vector) == 2]] = False
-        weighted, of_cell = slab.weighted[kept], slab.vector[kept]
-        cells = weighted - slab.weighted_totals[of_cell] * expected[kept]
-        cells /= np.sqrt(weighted.sum(axis=1, keepdims=True) + np.float32(RARE))
+        kept[run_starts(words.vector)[np.bincount(words.vector) == 2]] = False
+        weighted, of_cell = words.weighted[kept], words.vector[kept]
+        cells = weighted - words.weighted_totals[of_cell] * expected[kept]
+        cells /= np.sqrt(weighted.sum(axis=1, keepdims=True) + np.float32(PSEUDO_COUNT))
         vector = (np.cumsum(tested) - 1)[of_cell]
-        totals = slab.weighted_totals[tested]
-        energy = grouping(vector, len(totals), np.float32) @ cells**2
+        totals = words.weighted_totals[tested]
+        squares = grouping(vector, len(totals), np.float32) @ cells**2
         zeros = np.zeros((len(totals), 1), np.float32)
-        share = totals / totals.sum(axis=1, keepdims=True)
-        return cls(cells, vector, slab.vectors[tested], word[tested], share, energy, zeros, zeros + 1)
+        weight = totals / totals.sum(axis=1, keepdims=True)
+        return cls(cells, vector, vectors[tested], word[tested], weight, squares, centre=zeros, scale=zeros + 1)
 
     def standardised(self, pilot: Floats) -> Self:
         """Return residuals whose statistic has mean 0 and spread 1 in every category, going by some permutations."""
@@ -68,28 +85,22 @@ class Residuals:
         centre = statistics.mean(axis=1, keepdims=True)
         return replace(self, centre=centre, scale=np.maximum(statistics.std(axis=1, keepdims=True), centre / 10 + 1e-3))
 
-    def statistics(self, before: Floats) -> Floats:
-        """Return vectors by arrangements.
+    def statistics(self, shuffles: Floats) -> Floats:
+        """Return (T - `centre`) / `scale`, vectors by shuffles.
 
         Args:
-            before: Splits by units by arrangements: 1 where a unit comes before the split.
+            shuffles: Splits by units by shuffles: 1 where a unit comes before the split.
         """
-        total = grouping(self.vector, len(self.vectors), np.float32)
-        energy = self.energy.sum(axis=1, keepdims=True)
-        result = np.zeros((len(self.vectors), before.shape[2]), np.float32)
-        for side in before:
-            excess = self.cells @ side
-            excess *= excess
-            # Dividing by the variance that these very units imply keeps the test fair when a word is much
-            # commoner on one side, or when one text is odd.
-            part, variance = self.share @ side, self.energy @ side
-            variance *= 1 - 2 * part
-            part *= part
-            part *= energy
-            variance += part
-            variance += energy / 1000 + np.float32(1e-6)
-            result += (total @ excess) / variance
-        return (np.sqrt(result) - self.centre) / self.scale
+        over_values = grouping(self.vector, len(self.vectors), np.float32)
+        squares = self.squares.sum(axis=1, keepdims=True)
+        least_variance = squares / 1000 + np.float32(1e-6)
+        total = np.zeros((len(self.vectors), shuffles.shape[2]), np.float32)
+        for is_before in shuffles:
+            sums, fraction, squares_before = self.cells @ is_before, self.weight @ is_before, self.squares @ is_before
+            # This is (1 - f)² * Q1 + f² * Q2, since Q2 = Q - Q1.
+            variance = (1 - 2 * fraction) * squares_before + fraction**2 * squares + least_variance
+            total += (over_values @ sums**2) / variance
+        return (np.sqrt(total) - self.centre) / self.scale
 
     @property
     def words(self) -> Ints:

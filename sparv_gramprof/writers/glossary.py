@@ -56,14 +56,6 @@ _CLASSES = {"NOUN": "nouns", "VERB": "verbs", "ADJ": "adjectives", "ADV": "adver
     "NUM": "numerals",
 }
 POOLED = "(other)"
-STATUSES = {
-    "changed": "changed",
-    "new": "new",
-    "lost": "lost",
-    "no_evidence": "no evidence",
-    "stable": "stable",
-    "too_rare": "too rare",
-}
 
 
 def measure(subject: str, category: str, value: str) -> str:

@@ -79,6 +79,8 @@ def _headline(row: Row) -> str:
     if status in ("new", "lost"):
         absent, present = (row["before"], row["after"]) if status == "new" else (row["after"], row["before"])
         return f"{word} is {status}: it has {size} in {span(present)}, and none in {span(absent)}."
+    if (row["reason"] or "").startswith("left out"):
+        return f"{word} is a target, but is {row['reason']}."
     if not row["tokens"]:
         return f"{word} does not occur in the periods that were compared."
     if status == "too_rare":
@@ -118,7 +120,9 @@ def _test(row: Row, run: Row) -> Iterator[str]:
     if row["q"] is not None:
         q = f"q = {row['q']:.2g}" if row["q"] >= 0.0001 else "q < 0.0001"
         test = f"{q} when {units(run['unit'])} are shuffled between periods"
-        if row["status"] == "no_evidence":
+        if row["status"] == "no_evidence" and row["reason"]:
+            yield "Its tokens are nearly all alike in every category, so no order of the periods could show a change."
+        elif row["status"] == "no_evidence":
             yield f"Chance could give this much ({test}), which does not show that the word was stable."
         else:
             yield f"Chance is an unlikely cause: {test}."

@@ -16,6 +16,7 @@ _FURTHER = ("changepoints", "examples", "periods", "evaluation", "importance", "
 _FURTHER_ROWS = 5000
 # Each cell costs time, so the columns that only a script would read stay in the tables.
 _OMITTED = r"^((count|total)_(before|after)|own_(p|category)|(first|last)_seen|top_text|word_class|file|position)$"
+_OMITTED_SIDES = r"^(before|after)_(from|to)$"
 _PERCENT = r"share|coverage|^shift_"
 
 
@@ -40,7 +41,7 @@ def write_workbook(changes: Changes, path: Path, most: int) -> None:
         # A fixed date, so that the same results give the same bytes.
         book.set_properties({"created": datetime(2000, 1, 1, tzinfo=UTC)})
         for name, table in sheets.items():
-            _add_sheet(book, name, table.drop(_OMITTED))
+            _add_sheet(book, name, table.drop(_OMITTED, _OMITTED_SIDES))
     path.write_bytes(buffer.getvalue())
 
 

@@ -10,7 +10,8 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.writers.glossary import STATUSES, measure, members
+from sparv_gramprof.model.statuses import STATUSES
+from sparv_gramprof.writers.glossary import measure, members
 from sparv_gramprof.writers.report.drift import class_series, largest_shifts
 from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, step, trends
 from sparv_gramprof.writers.shortlist import shortlist
@@ -111,7 +112,9 @@ def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
         "pages": pages,
         "shard": _SHARD,
         "tables": [*_PER_WORD, "series", "frequencies", "forms"],
-        "statuses": {name: [label, int((scores["status"] == name).sum())] for name, label in STATUSES.items()},
+        "statuses": {
+            name: [status.wording, int((scores["status"] == name).sum())] for name, status in STATUSES.items()
+        },
         "dated": dict(dated.value_counts().sort("change_at").rows()),
         "classes": {name: members(name) for name in words["word_class"].drop_nulls().unique().sort()},
         "periods": changes["periods"].to_dicts(),

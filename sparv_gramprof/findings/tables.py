@@ -1,0 +1,105 @@
+"""The tables of results, and the function that makes each. Their columns are declared in `model/changes.py`."""
+
+from collections.abc import Callable, Mapping
+
+import polars as pl
+
+from sparv_gramprof.findings import profile_tables
+from sparv_gramprof.findings.analysis import Analysis
+from sparv_gramprof.findings.changepoints import change_points
+from sparv_gramprof.findings.examples import draw_examples
+from sparv_gramprof.findings.status import judge
+from sparv_gramprof.findings.word_picture import word_picture
+from sparv_gramprof.model.changes import IS_NOTABLE, SCHEMAS, conform
+from sparv_gramprof.model.counts import FILLER
+
+Tables = Mapping[str, pl.DataFrame]
+Maker = Callable[[Analysis, Tables], pl.DataFrame | None]
+"""Makes a table, given those made before it, or returns None if the run has no such table. A table about words needs
+only their number, `word`: `lemma` and `pos` are added."""
+
+_BEST_FIRST = -pl.col("score").round(9)
+
+
+def make_tables(analysis: Analysis, details: bool) -> dict[str, pl.DataFrame]:
+    """Return `scores` and the tables of `ALWAYS`, and with `details` also those of `DETAILS`."""
+    tables = judge(analysis)
+    for name, make in (ALWAYS | DETAILS if details else ALWAYS).items():
+        if (table := make(analysis, tables)) is not None:
+            tables[name] = table
+    is_listed = profile_tables.is_listed(analysis.table)
+    tables["scores"] = tables["scores"].filter(is_listed[tables["scores"]["word"].to_numpy()])
+    for name, table in tables.items():
+        if "lemma" in SCHEMAS[name] and "lemma" not in table.columns:
+            table = table.hstack(profile_tables.named(analysis.table, table["word"].to_numpy()))
+        tables[name] = conform(name, table, analysis.method.is_exact)
+    return tables
+
+
+def _categories(analysis: Analysis, tables: Tables) -> pl.DataFrame:
+    by_pair = [assessment.categories.frame for assessment in analysis.assessments]
+    return _as_in_scores(by_pair, tables["scores"], _BEST_FIRST, "category")
+
+
+def _contributions(analysis: Analysis, tables: Tables) -> pl.DataFrame:
+    scored = tables["scores"].filter(pl.col("score").is_not_nan())
+    return _as_in_scores([each.contributions for each in analysis.assessments], scored, _BEST_FIRST, "family")
+
+
+def _changepoints(analysis: Analysis, tables: Tables) -> pl.DataFrame:
+    changed = tables.get("pairs", tables["scores"]).filter(pl.col("status") == "changed").drop_nulls("cell")
+    return pl.concat(change_points(rows, analysis.vectors, each) for rows, each in analysis.by_pair(changed))
+
+
+def _word_picture(analysis: Analysis, tables: Tables) -> pl.DataFrame | None:
+    """Return the word pictures, each with the same before and after as its word has in `scores`."""
+    if FILLER not in analysis.options.scored_families:
+        return None
+    pictures, by_word = [], tables["scores"].sort("word")
+    for pair, assessment in enumerate(analysis.assessments):
+        split = by_word.select(pl.col("split").fill_null(0) * (pl.col("pair") == pair)).to_series().to_numpy()
+        pictures.append(word_picture(analysis.vectors, assessment.comparison, split, assessment.effects))
+    total, count = (pl.col(f"{name}_before") + pl.col(f"{name}_after") for name in ("total", "count"))
+    return _as_in_scores(pictures, tables["scores"], -total, "slot", -count, "filler")
+
+
+def _examples(analysis: Analysis, tables: Tables) -> pl.DataFrame | None:
+    notable, options = tables["scores"].filter(IS_NOTABLE), analysis.options
+    if not (options.sentences and options.examples and len(notable)):
+        return None
+    sides = []
+    for rows, assessment in analysis.by_pair(notable.with_row_index("rank")):
+        periods, split = assessment.comparison.periods, rows["split"].fill_null(1).to_numpy()
+        rows = rows.select("rank", "word", "category", "value")
+        sides.append(rows.with_columns(side=pl.lit("before"), first=int(periods[0]), last=periods[split - 1]))
+        sides.append(rows.with_columns(side=pl.lit("after"), first=periods[split], last=int(periods[-1])))
+    wanted = pl.concat(sides, how="vertical_relaxed").sort("rank", maintain_order=True).drop("rank")
+    return draw_examples(analysis.table, analysis.vectors.derived, wanted, options)
+
+
+def _as_in_scores(by_pair: list[pl.DataFrame], scores: pl.DataFrame, *order: pl.Expr | str) -> pl.DataFrame:
+    """Return each word's rows from the comparison that `scores` reports, in the order of `scores`."""
+    rows = pl.concat(frame.with_columns(pair=pair) for pair, frame in enumerate(by_pair))
+    return rows.join(scores.select("word", "pair").with_row_index("rank"), on=["word", "pair"]).sort("rank", *order)
+
+
+ALWAYS: dict[str, Maker] = {
+    "categories": _categories,
+    "contributions": _contributions,
+    "changepoints": _changepoints,
+    "periods": lambda analysis, _: analysis.period_sizes,
+    "coverage": lambda analysis, _: analysis.presence,
+    "left_out": lambda analysis, _: analysis.left_out,
+}
+"""The tables that every experiment has too."""
+
+DETAILS: dict[str, Maker] = {
+    # Examples come first, so that the corpus is not read while the large tables are in memory.
+    "examples": _examples,
+    "word_picture": _word_picture,
+    "profiles": lambda analysis, _: profile_tables.profiles(analysis),
+    "word_classes": lambda analysis, _: profile_tables.word_classes(analysis.all_vectors),
+    "frequencies": lambda analysis, _: profile_tables.frequencies(analysis),
+    "forms": lambda analysis, _: profile_tables.forms(analysis.table),
+}
+"""The tables that show what is behind the scores."""
