@@ -10,10 +10,11 @@ import yaml
 from filelock import FileLock, Timeout
 
 from sparv_gramprof.cli.sparv_command import SPARV
+from sparv_gramprof.config.corpus_config import NAME
 from sparv_gramprof.config.korp import CONFIG, COUNTS
 from sparv_gramprof.core.files import digest, write_atomically
 from sparv_gramprof.errors import ConfigError, GramprofError
-from sparv_gramprof.workflow.corpora import NAME, CorpusDirectory, owner
+from sparv_gramprof.workflow.corpora import CorpusDirectory, owner
 from sparv_gramprof.workflow.driver import LOG, SLURM_CORES, Driver
 from sparv_gramprof.workflow.job import SCORE, is_done
 

@@ -1,10 +1,12 @@
-"""The Sparv plugin. Every Sparv command loads it, so heavy imports wait inside functions."""
+"""The Sparv plugin. Every Sparv command loads it, so heavy imports wait inside functions.
 
-from sparv_gramprof.plugin import exporters, importers, korp, path_attributes, stanza
-from sparv_gramprof.plugin.config import config_keys
-from sparv_gramprof.plugin.host import list_under
+`rules/` declares our importers, annotators and exporters. `plan` decides what they need of a corpus, `jobs/` holds
+the work that only a running job loads, and `compat/` has every workaround for Sparv.
+"""
+
+from sparv_gramprof.plugin.compat.option_keys import declare_options
+from sparv_gramprof.plugin.rules import exporters, importers, korp_sql, path_attributes, stanza, tokens
 
 __description__ = "Grammatical profiling: which words changed, when, how, and is it real?"
-__config__ = config_keys()
-__all__ = ["exporters", "importers", "korp", "path_attributes", "stanza"]
-list_under("all", (key.name for key in __config__))
+__config__ = declare_options()
+__all__ = ["exporters", "importers", "korp_sql", "path_attributes", "stanza", "tokens"]

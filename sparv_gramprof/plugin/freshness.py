@@ -1,75 +1,76 @@
-"""Making Sparv redo imports and dates whose source or settings have changed.
+"""What each import and annotation is made from, so that `compat.expiry` can have it redone when that changes."""
 
-Sparv goes by modification times, so it misses a changed setting, and a source that is replaced by an older file. A
-record says what each of those work files was made from. When that no longer holds, the file is set aside, so that
-Sparv makes it again. It is put back if the change is undone first, because a new import means a new parse.
-"""
-
-import json
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from sparv_gramprof.core.file_digests import content_digests, read_record
-from sparv_gramprof.core.files import digest, fingerprint, write_atomically
-from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.plugin import pipeline
-from sparv_gramprof.plugin.host import NAME, SETUP, WORK_FOLDER
+from sparv_gramprof.config.corpus_config import NAME
+from sparv_gramprof.config.reading import ReadingOptions
+from sparv_gramprof.core.file_digests import content_digests
+from sparv_gramprof.core.files import digest, fingerprint, user_path
+from sparv_gramprof.plugin.compat import annotators, stamps
+from sparv_gramprof.plugin.compat.expiry import Job, recorded_jobs
+from sparv_gramprof.plugin.compat.host import SETUP, WORK_FOLDER, setting
+from sparv_gramprof.plugin.route import STANZA_TOKEN, Route
 from sparv_gramprof.version import READING_FORMAT
 
-_RECORD = WORK_FOLDER / f"{NAME}.basis.json"
+PARSED = f"{NAME}.parsed"
+"""The marker that says that Stanza has parsed the whole corpus."""
+_IMPORT = "import of "
 
 
-def runs_jobs() -> bool:
-    """Tell whether this command runs jobs on a corpus that uses the plugin."""
-    targets = pipeline.targets()
-    return bool(targets and (SETUP.format or _RECORD.exists() or any(name.startswith(f"{NAME}:") for name in targets)))
+def jobs(route: Route, sources: Mapping[str, Path]) -> Iterator[Job]:
+    """Yield the jobs that our results depend on or are made by, given the source files by Sparv's names for them."""
+    yield from _imports(sources)
+    # A source that is removed leaves its work files, and it may come back.
+    files = {*sources, *(name.removeprefix(_IMPORT) for name in recorded_jobs() if name.startswith(_IMPORT))}
+
+    def annotation(name: str, basis: Any, *, is_costly: bool) -> Job:
+        return Job(name, digest(repr(basis)), (annotators.work_file(file, name) for file in files), is_costly)
+
+    for name in sorted(annotators.made_for(route.made)):
+        makers = annotators.makers().get(name, ())
+        yield annotation(name, [(maker.inputs, maker.settings) for maker in makers], is_costly=True)
+    for name, basis in _our_annotations(route).items():
+        yield annotation(name, basis, is_costly=False)
+    if route.parsed_here:
+        yield Job(PARSED, digest(_parsing()), [WORK_FOLDER / PARSED], is_costly=False)
 
 
-def expire_stale(paths: list[Path], extension: str) -> None:
-    """Set aside what is out of date, given the source files."""
-    with suppress(OSError, GramprofError):  # The jobs report what cannot be read or written.
-        before = read_record(_RECORD)
-        now = _bases(paths, extension)
-        for name, basis in now.items():
-            if before.get(name, basis) != basis:
-                _set_aside(WORK_FOLDER / name, before[name], basis)
-        # A source that is removed leaves its work files, and another may take its name.
-        if before | now != before:
-            write_atomically(_RECORD, json.dumps(before | now).encode())
-
-
-def _bases(paths: list[Path], extension: str) -> dict[str, str]:
-    """Return a digest of what each work file is to be made from."""
-    importing, dating = _import_settings(), digest(pipeline.changed_settings("dateformat"))
-    dated = pipeline.expand("[dateformat.out_annotation]")
+def _imports(sources: Mapping[str, Path]) -> Iterator[Job]:
+    paths, settings = list(sources.values()), _import_settings()
     # Our own importers' sources are too large to read for this, and nothing is parsed after them.
     marks = map(fingerprint, paths) if SETUP.format else content_digests(paths, WORK_FOLDER / f"{NAME}.contents.json")
-    bases = {}
-    for path, mark in zip(paths, marks, strict=True):
-        file = path.relative_to(SETUP.source_dir).as_posix().removesuffix(f".{extension}")
-        bases[f"{file}/@structure"] = digest([importing, mark])
-        bases[f"{file}/{dated}/dateformat.datefrom"] = dating
-    return bases
+    for (file, path), mark in zip(sources.items(), marks, strict=True):
+        yield Job(_IMPORT + file, digest([settings, mark]), [WORK_FOLDER / file / "@structure"], source=path)
 
 
 def _import_settings() -> Any:
     if SETUP.format:
-        from sparv_gramprof.config.reading import ReadingOptions
-
         options = SETUP.options()
         named = [options.path_pattern, options.lemma_attribute, options.attributes, sorted(options.text_attributes)]
         return [SETUP.importer, READING_FORMAT, named, options.as_dict(ReadingOptions)]
-    settings = pipeline.changed_settings(SETUP.importer.partition(":")[0])
+    settings = annotators.changed_settings(SETUP.importer.partition(":")[0])
     # These only declare what the sources hold, unless they rename it.
     listed = [name for key in ("elements", "import_attributes") for name in settings.pop(key, ())]
     return [SETUP.importer, settings, sorted(name for name in map(str, listed) if " as " in name)]
 
 
-def _set_aside(path: Path, old: str, new: str) -> None:
-    if path.exists():
-        for earlier in path.parent.glob(f".{path.name}.*"):
-            earlier.unlink()
-        path.replace(path.with_name(f".{path.name}.{old}"))
-    elif (earlier := path.with_name(f".{path.name}.{new}")).exists():
-        earlier.replace(path)
+def _our_annotations(route: Route) -> dict[str, Any]:
+    """Return the basis of one output of each of our annotators.
+
+    The rest of the config is left out, so that a new description, say, does not cause the corpus to be encoded again.
+    """
+    options = SETUP.options()
+    results = [SETUP.id, SETUP.language, SETUP.protected, SETUP.settings, route[:3], stamps.files_at_start()]
+    bases = {f"<token>:{NAME}.score": results}
+    bases |= {f"<text>:{NAME}.{name}": [options.path_pattern] for name in options.path_groups}
+    bases |= {STANZA_TOKEN: _parsing()} if route.parsed_here else {}
+    return {name: basis for key, basis in bases.items() if (name := annotators.expand(key))}
+
+
+def _parsing() -> list[Any]:
+    options = SETUP.options()
+    stanza, text = options.stanza, [options.text_element, setting("import.text_annotation")]
+    models = [SETUP.language, stanza.language, stanza.package, stanza.dir and fingerprint(user_path(stanza.dir))]
+    return [models, stanza.max_sentence_length, text]

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from joblib import cpu_count
 
+from sparv_gramprof.config.corpus_config import NAME
 from sparv_gramprof.core.files import write_atomically
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.workflow.corpora import NAME, CorpusDirectory
+from sparv_gramprof.workflow.corpora import CorpusDirectory
 from sparv_gramprof.workflow.job import SCORE
 
 LOG = "snakemake.log"

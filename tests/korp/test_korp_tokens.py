@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from sparv_gramprof import GramprofError, Options, count, score
 from sparv_gramprof.korp.cqp import among
 from sparv_gramprof.korp.links import with_queries
+from sparv_gramprof.korp.names import Naming, korp_names
 from sparv_gramprof.korp.token_results import TokenResults, read_scores
-from sparv_gramprof.plugin.export_names import VrtExport
-from sparv_gramprof.plugin.korp_names import Naming, korp_names
+from sparv_gramprof.plugin.compat.export_names import VrtExport
 from sparv_gramprof.readers.sources import find_sources
 from sparv_gramprof.synthetic import write_corpus
 from sparv_gramprof.writers.tables import write_tsv

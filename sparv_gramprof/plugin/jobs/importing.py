@@ -1,4 +1,4 @@
-"""Writing a reader's batches as Sparv's text and annotations. Loaded only in an importer's job."""
+"""Writing a reader's batches as Sparv's text and annotations."""
 
 import re
 from pathlib import Path
@@ -18,9 +18,9 @@ _NESTING = ["file", "text", "sentence", "token"]
 _EMPTY = Batch(TOKENS.to_frame(), SENTENCES.to_frame(), pl.DataFrame(schema={"name": pl.String}))
 
 
-def import_source(file: str, extension: str, kind: str, options: Options, folder: str, promised: list[str]) -> None:
-    """Import a file: its words with a space between them, and a line for each sentence."""
-    (source,) = find_sources(Path(folder, f"{file}.{extension}"), kind, options)
+def import_source(file: str, folder: Path, path: str, kind: str, options: Options, promised: list[str]) -> None:
+    """Import the source at a path within a folder as Sparv's `file`: a line of words for each sentence."""
+    (source,) = find_sources(folder / path, kind, options)
     batches = list(source.read())
     whole = _joined([batch for batch in batches if isinstance(batch, Batch)] or [_EMPTY])
     if not all(isinstance(batch, Batch) for batch in batches):
@@ -34,7 +34,7 @@ def import_source(file: str, extension: str, kind: str, options: Options, folder
     sentences = sentences.hstack(whole.sentences[sentences["sentence"]])
     position = pl.int_range(1, pl.len() + 1).over("text").cast(pl.String)
     texts = _extents(sentences, "text")
-    attributes = _text_attributes(whole.texts, file, extension, options)[texts["text"]]
+    attributes = _text_attributes(whole.texts, file, path, options)[texts["text"]]
     shard, named = Shard.of(whole.tokens), sorted({options.lemma_attribute, *options.attributes}.difference(TOKENS))
     extra = {name: shard.column(name, required=False).decoded() for name in named}
     structure = _write(file, "token", tokens, pl.DataFrame(extra | token_values(tokens).to_dict()))
@@ -64,9 +64,9 @@ def _extents(parts: pl.DataFrame, whole: str) -> pl.DataFrame:
     return parts.group_by(whole, maintain_order=True).agg(pl.col("start").first(), pl.col("end").last())
 
 
-def _text_attributes(texts: pl.DataFrame, file: str, extension: str, options: Options) -> pl.DataFrame:
+def _text_attributes(texts: pl.DataFrame, file: str, path: str, options: Options) -> pl.DataFrame:
     """Return the attributes from the source and the path. `id` is the text's name in our own exports."""
-    texts = texts.with_columns(pl.col("name").cast(pl.String), source=pl.lit(f"{file}.{extension}"))
+    texts = texts.with_columns(pl.col("name").cast(pl.String), source=pl.lit(path))
     found = Attributes(texts, options.path_pattern)
     columns = {name: found.find(name) for name in found.names if name not in ("file", "text")}
     unnamed = pl.lit(file) if len(texts) == 1 else pl.format("{}#{}", pl.lit(file), pl.int_range(1, pl.len() + 1))

@@ -1,4 +1,4 @@
-"""The names that Sparv's VRT export gives a corpus's annotations."""
+"""The names that Sparv's VRT export gives a corpus's annotations. Sparv works them out only inside that exporter."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 from sparv.api import Annotation
 
-from sparv_gramprof.plugin import pipeline
-from sparv_gramprof.plugin.host import setting
+from sparv_gramprof.plugin.compat.annotators import expand
+from sparv_gramprof.plugin.compat.host import setting
 
 
 class VrtExport(NamedTuple):
@@ -34,7 +34,7 @@ class VrtExport(NamedTuple):
 
         listed = parse_annotation_list(setting("cwb.annotations"), add_plain_annotations=False)
         return cls(
-            {pipeline.expand(name) or name: new_name for name, new_name in listed},
+            {expand(name) or name: new_name for name, new_name in listed},
             setting("cwb.source_annotations"),
             bool(setting("export.remove_module_namespaces")),
             setting("export.sparv_namespace"),

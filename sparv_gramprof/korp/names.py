@@ -1,17 +1,23 @@
 """The names that Korp has for the attributes that queries refer to."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, Protocol
 
 from sparv_gramprof.config import Options
-from sparv_gramprof.plugin.export_names import VrtExport
-from sparv_gramprof.plugin.host import NAME, SETUP, other_settings, setting
+from sparv_gramprof.config.corpus_config import NAME
 
 _ROLES = ("lemma", "pos", "feats", "deprel", "head", "ref")
 _DATES = ("datefrom", "dateto", "date", "year")
 _DATEFORMAT = ("dateformat.datefrom", "dateformat.dateto")
+_UD_POS = ("upos", "upostag", "pos_ud")
 _IN_SWEDISH_KORP = {"msd": "msd", "head": "dephead", "lemgram": "lex"}
-_DOWNLOADED = SETUP.format in ("vrt", "sparv_xml") and "'cwb" not in repr(other_settings())
+
+
+class Export(Protocol):
+    """The export that takes a corpus to Korp."""
+
+    def names(self, in_source: Collection[str]) -> dict[str, str]:
+        """Return the name of each element and attribute that is exported, given those that the source has."""
 
 
 class Naming(NamedTuple):
@@ -24,21 +30,10 @@ class Naming(NamedTuple):
         text: The element that is a text.
     """
 
-    export: VrtExport
+    export: Export
     swedish: bool = False
     downloaded: bool = False
     text: str = "text"
-
-
-class _Configured:
-    """Becomes the corpus's `Naming` when Sparv builds a rule and copies it. Only then are the classes known."""
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Naming:
-        text = setting("import.text_annotation") or "text"
-        return Naming(VrtExport.configured(), SETUP.language == "swe", _DOWNLOADED, text)
-
-
-NAMING = cast(Naming, _Configured())
 
 
 def korp_names(
@@ -70,8 +65,8 @@ def korp_names(
         return dict(_IN_SWEDISH_KORP)
     attributes = {role: name for role, name in first.items() if name.startswith(f"{first['token']}:")}
     names = dict.fromkeys(_ROLES) | {role: exported.get(name) for role, name in attributes.items()}
-    if used and naming.swedish and names.get("msd") and first.get("pos", "").endswith((".pos", ":pos")):
-        names["pos"] = None
+    if used and naming.swedish and "msd" in first and not first.get("pos", "").endswith(_UD_POS):
+        names["pos"] = None  # Korp has SUC tags there, and we counted the UD tags that `msd` gives.
     names["text"] = exported.get(text, text.rpartition(".")[2])
     names = {role: name for role, name in names.items() if role != "form" and (name != role or "msd" in names)}
     # Our importers write the groups of the path. With others, an annotator of ours does.

@@ -1,15 +1,16 @@
 """The annotator that gives texts the attributes of `path_pattern`, for corpora that other modules import."""
 
-from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, Marker, OutputAllSourceFiles, annotator
+from sparv.api import AllSourceFilenames, AnnotationAllSourceFiles, OutputAllSourceFiles, annotator
 
 from sparv_gramprof.config import Options
-from sparv_gramprof.plugin.annotations import Needed
-from sparv_gramprof.plugin.host import NAME, SETUP, Setup
-from sparv_gramprof.plugin.messages import plain_errors
-from sparv_gramprof.plugin.state import STATE
+from sparv_gramprof.config.corpus_config import NAME
+from sparv_gramprof.plugin.compat.host import SETUP, Setup
+from sparv_gramprof.plugin.compat.messages import plain_errors
+from sparv_gramprof.plugin.compat.planning import imported_files
+from sparv_gramprof.plugin.plan import ROUTE
+from sparv_gramprof.plugin.route import Route
 
-_PATTERN = SETUP.settings.get("path_pattern") if isinstance(SETUP.settings, dict) else None
-_GROUPS = () if SETUP.format else Options(path_pattern=str(_PATTERN)).path_groups
+_GROUPS = () if SETUP.format else Options(path_pattern=str(SETUP.unchecked("path_pattern"))).path_groups
 """The attributes that Sparv's exports lack without this annotator. Our own importers write them."""
 
 
@@ -21,8 +22,8 @@ def path_attributes(
     ],
     text: AnnotationAllSourceFiles = AnnotationAllSourceFiles("<text>"),
     files: AllSourceFilenames = AllSourceFilenames(),
-    imported: list[AnnotationAllSourceFiles] = Needed(from_modules=False) if _GROUPS else [],
-    state: Marker = STATE,
+    imported: list[AnnotationAllSourceFiles] = imported_files() if _GROUPS else [],
+    route: Route = ROUTE,
     setup: Setup = SETUP,
 ) -> None:
     """Write each group's value on every text of each file."""
@@ -30,7 +31,7 @@ def path_attributes(
 
     from sparv_gramprof.design.attributes import Attributes
 
-    paths = [f"{file}.{imported[0].route.extension}" if imported else file for file in files]
+    paths = [f"{file}.{route.extension}" for file in files]
     with plain_errors():
         found = Attributes(pl.DataFrame({"source": paths, "name": paths}), setup.options().path_pattern)
         for output in outputs:

@@ -2,6 +2,6 @@
 
 import re
 
-from sparv_gramprof.plugin.host import SETUP
+from sparv_gramprof.plugin.compat.host import SETUP
 
 LANGUAGES = [SETUP.language] if re.fullmatch("[a-z]{3}", SETUP.language) else None

@@ -10,52 +10,39 @@ from sparv.api import (
     annotator,
 )
 
-from sparv_gramprof.core.files import digest, fingerprint, user_path
-from sparv_gramprof.errors import ConfigError, GramprofError
-from sparv_gramprof.plugin.annotations import STANZA_TOKEN, Needed
-from sparv_gramprof.plugin.host import NAME, SETUP, Setup, set_defaults, setting
-from sparv_gramprof.plugin.messages import plain_errors
+from sparv_gramprof.config.corpus_config import NAME
+from sparv_gramprof.errors import ConfigError
+from sparv_gramprof.plugin.compat.host import SETUP, Setup, set_defaults, setting
+from sparv_gramprof.plugin.compat.messages import plain_errors
+from sparv_gramprof.plugin.compat.planning import imported_files
+from sparv_gramprof.plugin.freshness import PARSED
+from sparv_gramprof.plugin.plan import ROUTE
+from sparv_gramprof.plugin.route import STANZA_TOKEN, Route
 from sparv_gramprof.plugin.token_attributes import ATTRIBUTES, classes
 
 _SELECTED = setting("classes.token") == STANZA_TOKEN
 _VALUES = [Output(f"{STANZA_TOKEN}:{NAME}.{name}", description=each.description) for name, each in ATTRIBUTES.items()]
 
 
-def _marker() -> str:
-    """Return a name that changes with the models, so that Sparv then asks for a new parse."""
-    try:
-        stanza = SETUP.options().stanza
-    except GramprofError:
-        return f"{NAME}.parsed"
-    models = [
-        SETUP.language,
-        stanza.language,
-        stanza.package,
-        stanza.dir and fingerprint(user_path(stanza.dir)),
-    ]
-    return f"{NAME}.parsed_{digest([models, stanza.max_sentence_length, setting('import.text_annotation')])}"
-
-
-_MARKER = _marker() if _SELECTED else f"{NAME}.parsed"
-
-
 @annotator(f"Parse the whole corpus for {NAME}:stanza, loading the models once")
 def stanza_corpus(
-    marker: OutputCommonData = OutputCommonData(_MARKER, description="Says that the corpus is parsed"),
+    marker: OutputCommonData = OutputCommonData(PARSED, description="Says that the corpus is parsed"),
     files: AllSourceFilenames = AllSourceFilenames(),
-    annotations: list[AnnotationAllSourceFiles] = Needed(from_modules=False) if _SELECTED else [],
+    imported: list[AnnotationAllSourceFiles] = imported_files() if _SELECTED else [],
+    route: Route = ROUTE,
     setup: Setup = SETUP,
 ) -> None:
     """Fill the cache."""
-    from sparv_gramprof.plugin.parsing import parse_corpus
+    from sparv_gramprof.plugin.jobs.parsing import parse_corpus
 
     with plain_errors():
-        if not annotations:
+        if not imported:
             raise ConfigError(
                 f"{NAME}:stanza is not selected.", hint=f"Add `classes: {{token: {STANZA_TOKEN}}}` to the config."
             )
-        parse_corpus(annotations[0].route, files, setup)
-    marker.write(annotations[0].route)
+        route = route._replace(made=[], plain=None)  # Sparv's annotations refer to the text as Sparv imported it.
+        parse_corpus(route, files, setup)
+    marker.write(route)
 
 
 @annotator(
@@ -63,14 +50,14 @@ def stanza_corpus(
 )
 def stanza(
     file: SourceFilename = SourceFilename(),
-    marker: AnnotationCommonData = AnnotationCommonData(_MARKER),
+    marker: AnnotationCommonData = AnnotationCommonData(PARSED),
     token: Output = Output(STANZA_TOKEN, description="Words, with multiword tokens split"),
     sentence: Output = Output(f"{NAME}.sentence", description="Sentences"),
     values: list[Output] = _VALUES,
     setup: Setup = SETUP,
 ) -> None:
     """Write one file's annotations from the cache."""
-    from sparv_gramprof.plugin.parsing import write_annotations
+    from sparv_gramprof.plugin.jobs.parsing import write_annotations
 
     with plain_errors():
         write_annotations(marker.read(), file, setup, token, sentence, values)

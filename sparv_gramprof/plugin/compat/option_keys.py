@@ -1,17 +1,19 @@
-"""Declaring the options to Sparv."""
+"""Declaring the options to Sparv, without its defaults and checks."""
 
 import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
 from sparv.api import Config
+from sparv.core.config import add_config_usage
 
 from sparv_gramprof.config import Options
+from sparv_gramprof.config.corpus_config import NAME
 from sparv_gramprof.config.declare import declared, shown
-from sparv_gramprof.plugin.host import NAME, SETUP
+from sparv_gramprof.plugin.compat.host import SETUP
 
 
-def config_keys() -> list[Config]:
+def declare_options() -> list[Config]:
     """Return a key for each option.
 
     Sparv is told neither defaults nor types: a default depends on the method, and `Options` explains a wrong value
@@ -19,6 +21,8 @@ def config_keys() -> list[Config]:
     """
     keys = {key: _description(field) for key, field in declared(Options)}
     unknown = dict.fromkeys(_unknown(SETUP.settings, list(keys)), "Not an option.")
+    for key in keys:  # `sparv modules` lists a key only under a function that uses it.
+        add_config_usage(f"{NAME}.{key}", f"{NAME}:all")
     return [Config(f"{NAME}.{key}", description=description) for key, description in (keys | unknown).items()]
 
 

@@ -1,4 +1,4 @@
-"""Telling the user what happened, in Sparv's ways."""
+"""Telling the user what happened. Sparv hides prints and information, and shows a traceback for our errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

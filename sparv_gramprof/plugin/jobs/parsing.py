@@ -1,4 +1,4 @@
-"""Our Stanza parser on a Sparv corpus. Loaded only in jobs."""
+"""Our Stanza parser on a Sparv corpus."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,14 +9,15 @@ import pycountry
 from sparv.api import Output, util
 
 from sparv_gramprof.config import Options
+from sparv_gramprof.config.corpus_config import NAME
 from sparv_gramprof.config.experiments import variants
 from sparv_gramprof.counting.plan import Plan
 from sparv_gramprof.model.tokens import Source
-from sparv_gramprof.plugin.annotations import Route
-from sparv_gramprof.plugin.host import NAME, WORK_FOLDER, Setup
-from sparv_gramprof.plugin.messages import progress, tell
+from sparv_gramprof.plugin.compat.host import WORK_FOLDER, Setup
+from sparv_gramprof.plugin.compat.messages import progress, tell
+from sparv_gramprof.plugin.jobs.work_files import as_source, open_file
+from sparv_gramprof.plugin.route import Route
 from sparv_gramprof.plugin.token_attributes import token_values
-from sparv_gramprof.plugin.work_files import as_source, open_file
 from sparv_gramprof.readers.stanza.models import Models
 from sparv_gramprof.readers.stanza.parser import Parser, Wanted
 

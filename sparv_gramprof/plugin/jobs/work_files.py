@@ -1,4 +1,4 @@
-"""Reading Sparv's work files as sources. Loaded only in jobs."""
+"""Reading Sparv's work files as sources."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,9 +14,10 @@ from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.core.files import digest, fingerprint
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.model.tokens import TOKENS, Source
-from sparv_gramprof.plugin.annotations import STANZA_TOKEN, Route
-from sparv_gramprof.plugin.host import WORK_FOLDER
-from sparv_gramprof.plugin.messages import logger, tell
+from sparv_gramprof.plugin.compat.annotators import work_file
+from sparv_gramprof.plugin.compat.host import WORK_FOLDER
+from sparv_gramprof.plugin.compat.messages import logger, tell
+from sparv_gramprof.plugin.route import STANZA_TOKEN, Route
 from sparv_gramprof.readers.plain_text import open_plain
 from sparv_gramprof.readers.standoff import tokens as standoff_tokens
 from sparv_gramprof.readers.standoff.reader import Standoff
@@ -47,7 +48,7 @@ def as_source(route: Route, file: str, options: Options, settings: Any, read: An
     """Describe a file as a source, given what else its reading depends on."""
     folder, name = WORK_FOLDER / file, f"{file}.{route.extension}"
     paths = [route.plain.source_dir / name] if route.plain else [folder / "@text", folder / "@structure"]
-    paths += [folder / each.partition(":")[0] / (each.partition(":")[2] or "@span") for each in route.made]
+    paths += [work_file(file, name) for name in route.made]
     texts = [sorted(options.text_attributes), options.path_pattern, bool(options.date or options.period_attribute)]
     version = digest(
         [settings, texts, route.made, route.plain and route.plain.text_import, list(map(fingerprint, paths))]

@@ -1,0 +1,39 @@
+"""The work of the exporters."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sparv_gramprof.api.exporting import Exported, export
+from sparv_gramprof.korp.names import Naming
+from sparv_gramprof.plugin.compat.host import EXPORT_FOLDER, Setup
+from sparv_gramprof.plugin.compat.messages import logger, progress, tell
+from sparv_gramprof.plugin.jobs.inputs import CACHE, inputs, with_korp_names
+from sparv_gramprof.plugin.route import Route
+
+
+def write_exports(
+    groups: Sequence[str], setup: Setup, route: Route, files: Sequence[str], naming: Naming
+) -> list[Path]:
+    """Count, score and write some groups of exports, say what was found, and return the files."""
+    found = inputs(setup, route, files, setup.options())
+    sources, options, corpus = found.sources, with_korp_names(found, route, files, naming), found.corpus
+    done = export(sources, options, groups, corpus=corpus, folder=EXPORT_FOLDER, cache=CACHE, progress=progress)
+    for note in done.changes.notes if done.changes else ():
+        logger.warning("%s", note)
+    tell(_summary(done, len(sources), len(options.include)))
+    return done.files
+
+
+def _summary(done: Exported, sources: int, included: int) -> str:
+    cached = "" if len(done.read) == sources else "; the rest were cached"
+    lines = [f"Read {len(done.read):,} of {sources:,} source files{cached}."] if sources else []
+    if included:
+        lines.append(f"Included the counts of {included:,} {'corpus' if included == 1 else 'corpora'}.")
+    if done.changes:
+        scores, periods = done.changes["scores"], done.changes["periods"]
+        statuses = scores.drop_nulls("status").group_by("status", maintain_order=True).len().rows()
+        lines.append(
+            f"{periods['tokens'].sum():,} tokens in {periods['texts'].sum():,} texts and {len(periods)} periods."
+        )
+        lines.append(f"{len(scores):,} words: {', '.join(f'{number:,} {status}' for status, number in statuses)}.")
+    return "\n".join(lines)

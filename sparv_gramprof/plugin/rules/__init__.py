@@ -1,0 +1,1 @@
+"""The importers, annotators, exporters and installers that Sparv is told about."""
