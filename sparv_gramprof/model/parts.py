@@ -49,7 +49,6 @@ class Entries:
         word: Each cell's row in `words`.
         label: Each cell's row in `labels`.
         text: Each entry's row in `Counts.texts`.
-        last_text: The text that was counted last, and that the next part may go on with.
     """
 
     words: pl.DataFrame
@@ -60,7 +59,6 @@ class Entries:
     text: Ints
     block: Ints
     count: Ints
-    last_text: int
 
     def in_category(self, category: str) -> Bools:
         """Tell which cells have a category."""
@@ -85,5 +83,5 @@ def read_entries(parts: Sequence[Part], text_rows: Ints) -> Entries:
     word, label = (joined("cells", name, np.cumsum([0, *map(len, tables[f"{name}s"])])) for name in ("word", "label"))
     offsets = np.append(0, np.cumsum(joined("cells", "entries"), dtype=np.int64))
     number = joined("entries", "text", [part.first_text for part in parts])
-    block, count, last = joined("entries", "block"), joined("entries", "count"), int(text_rows[number.max()])
-    return Entries(words.drop("tokens"), labels, word, label, offsets, text_rows[number], block, count, last)
+    block, count = joined("entries", "block"), joined("entries", "count")
+    return Entries(words.drop("tokens"), labels, word, label, offsets, text_rows[number], block, count)

@@ -39,9 +39,10 @@ class Batch:
 
     Attributes:
         tokens: The columns of `TOKENS`, and the source's further token attributes, as text, under their own names.
-        sentences: The columns of `SENTENCES`. `text` numbers the source's texts from 0 and never decreases. An
-            optional column `skipped` gives the length of sentences that were passed over, and so have no tokens.
-            Another, `weight`, says how many times a sentence's words other than targets count (by default once).
+        sentences: The columns of `SENTENCES`. `text` numbers the source's texts from 0 as they first appear, and
+            may return to an earlier one. An optional column `skipped` gives the length of sentences that were passed
+            over, and so have no tokens. Another, `weight`, says how many times a sentence's words other than targets
+            count (by default once).
         texts: The texts that start in this batch: `name` (null if it has none) and a string column per attribute.
         varying: Attribute columns whose value has changed within some text of the source, here or earlier.
     """

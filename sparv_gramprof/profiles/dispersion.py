@@ -1,40 +1,45 @@
 """Dispersion: how each word is spread over texts: in how many per period, and how much of it the largest one holds."""
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 
 from sparv_gramprof.core.arrays import Ints
 
 
 class Dispersion:
-    """Takes the counts piece by piece. The last text of a piece is held back, since it may go on in the next.
+    """Takes the counts piece by piece. A text is held back until all its tokens have come, which may take many pieces.
 
     Attributes:
         texts: For each word and period, the number of texts.
         top: For each word and period, the largest text's tokens in the high half, and that text in the low half.
     """
 
-    def __init__(self, period: Ints, words: int, periods: int) -> None:
+    def __init__(self, period: Ints, texts: pl.DataFrame, words: int, periods: int) -> None:
         self.texts = np.zeros((words, periods), np.int32)
         self.top = np.zeros((words, periods), np.int64)
         self._period = period
-        self._last: csr_array | None = None
+        self._awaited = texts["tokens"].to_numpy().copy()
+        if texts["skipped"].sum():  # Skimmed counts are partly estimates, and have few words. All texts can wait.
+            self._awaited[:] = np.iinfo(np.int64).max
+        self._held: csr_array | None = None
 
-    def add(self, by_text: csr_array, last: int) -> None:
-        """Take the tokens of each word in each text of the next piece, and that piece's last text."""
-        if self._last is not None:
-            by_text = by_text + self._last
+    def add(self, by_text: csr_array, text_tokens: Ints) -> None:
+        """Take the tokens of each word in each text of the next piece, and those of all words together."""
+        self._awaited -= text_tokens
+        if self._held is not None:
+            by_text = by_text + self._held
         cells = by_text.tocoo()
-        unfinished = cells.col == last
+        unfinished = self._awaited[cells.col] > 0
         self._record(cells.row[~unfinished], cells.col[~unfinished], cells.data[~unfinished])
-        self._last = csr_array((cells.data[unfinished], (cells.row[unfinished], cells.col[unfinished])), by_text.shape)
+        self._held = csr_array((cells.data[unfinished], (cells.row[unfinished], cells.col[unfinished])), by_text.shape)
 
     def finish(self) -> None:
-        """Take the last text."""
-        if self._last is not None:
-            cells = self._last.tocoo()
+        """Take the texts that are still held back."""
+        if self._held is not None:
+            cells = self._held.tocoo()
             self._record(cells.row, cells.col, cells.data)
-            self._last = None
+            self._held = None
 
     def _record(self, word: Ints, text: Ints, tokens: Ints) -> None:
         cell = word.astype(np.int64) * self.texts.shape[1] + self._period[text]

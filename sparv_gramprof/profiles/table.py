@@ -99,7 +99,7 @@ def tabulate(counts: Counts, settings: TableSettings) -> Table:
     design = make_design(counts, settings)
     vocabulary = make_vocabulary(counts, settings, len(design.placing.labels))
     words, period = len(vocabulary.words), design.placing.period
-    dispersion = Dispersion(period, words, len(design.placing.labels))
+    dispersion = Dispersion(period, counts.texts, words, len(design.placing.labels))
     rows, labels, total = Numbering(), Labels(), Accumulator(len(design.period))
     members = Members(vocabulary.members)
     fewest = settings.fewest_scored
@@ -109,7 +109,7 @@ def tabulate(counts: Counts, settings: TableSettings) -> Table:
         return _piece(counts.read(parts), design, vocabulary, members, rare)
 
     for piece in ordered_map(summed, counts.groups()):
-        dispersion.add(piece.by_text, piece.last_text)
+        dispersion.add(piece.by_text, piece.text_tokens)
         row = rows.number((piece.word << 32 | labels.number(piece.labels)[piece.label]).astype(np.uint64))
         total.add(moved(piece.by_unit, row, len(rows)))
     dispersion.finish()
@@ -130,7 +130,7 @@ class _Piece(NamedTuple):
     labels: pl.DataFrame
     by_unit: csr_array
     by_text: csr_array
-    last_text: int
+    text_tokens: Ints
 
 
 def _piece(
@@ -143,6 +143,7 @@ def _piece(
     is_form, is_bundle = entries.in_category(WORD), entries.in_category(FEATS)[cell]
     text = np.where(period < 0, -1, np.arange(len(period), dtype=np.int32))[entries.text]
     by_text = relabelled(entries.count, text, entries.offsets, len(period))
+    text_tokens = entries.in_category(FEATS).astype(np.int64) @ by_text
     by_text = summing(word[is_bundle], cell[is_bundle], (words, len(is_form))) @ by_text
     scored = np.flatnonzero(~is_form & ~entries.in_family(FILLER) if rare else ~is_form)
     word_class = words + class_numbers(entries.words["pos"], vocabulary.classes)
@@ -152,7 +153,7 @@ def _piece(
     row, first = factorise((word << 32 | label).view(np.uint64))
     by_unit = summing(row, cell, (len(first), len(is_form))) @ _by_unit(entries, design)
     used, label = np.unique(label[first], return_inverse=True)
-    return _Piece(word[first], label, entries.labels[labelled[used]], by_unit, by_text, entries.last_text)
+    return _Piece(word[first], label, entries.labels[labelled[used]], by_unit, by_text, text_tokens)
 
 
 def _by_unit(entries: Entries, design: Design) -> csr_array:

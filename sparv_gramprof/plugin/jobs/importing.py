@@ -33,8 +33,11 @@ def import_source(file: str, folder: Path, path: str, kind: str, options: Option
     sentences = _extents(tokens, "sentence")
     sentences = sentences.hstack(whole.sentences[sentences["sentence"]])
     position = pl.int_range(1, pl.len() + 1).over("text").cast(pl.String)
-    texts = _extents(sentences, "text")
-    attributes = _text_attributes(whole.texts, file, path, options)[texts["text"]]
+    # A text that is continued later gets an element for each of its stretches.
+    stretches = sentences.with_columns(stretch=pl.col("text").rle_id())
+    texts = _extents(stretches, "stretch")
+    text_of_stretch = stretches.filter(pl.col("stretch").is_first_distinct())["text"]
+    attributes = _text_attributes(whole.texts, file, path, options)[text_of_stretch]
     shard, named = Shard.of(whole.tokens), sorted({options.lemma_attribute, *options.attributes}.difference(TOKENS))
     extra = {name: shard.column(name, required=False).decoded() for name in named}
     structure = _write(file, "token", tokens, pl.DataFrame(extra | token_values(tokens).to_dict()))

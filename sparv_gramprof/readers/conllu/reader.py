@@ -16,6 +16,7 @@ from sparv_gramprof.model.tokens import Batch
 from sparv_gramprof.readers.conllu.chunks import Chunk
 from sparv_gramprof.readers.conllu.comments import Texts, is_sparv_export, watched_keys
 from sparv_gramprof.readers.conllu.skimming import PIECE_BYTES, Skimmed, Skimmer
+from sparv_gramprof.readers.continuation import continue_texts
 from sparv_gramprof.readers.stream import chunks
 
 
@@ -28,6 +29,11 @@ def read(path: Path, options: Options, targets: list[str] | None = None) -> Iter
     """Yield the words of a file, or with `targets` skim it. Multiword ranges and empty nodes are not words."""
     reading = settings(options)
     texts = Texts(reading["watched"], keep_all=reading["all_comments"])
+    return continue_texts(_batches(path, options, targets, texts), texts.identifies)
+
+
+def _batches(path: Path, options: Options, targets: list[str] | None, texts: Texts) -> Iterator[Batch]:
+    reading = settings(options)
     if targets:
         pieces = Skimmer(targets, Lexicon.of(options), reading["watched"]).skim(
             chunks(path, _last_sentence, PIECE_BYTES)

@@ -11,6 +11,7 @@ from sparv_gramprof.config import Options
 from sparv_gramprof.config.reading import ReadingOptions
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.model.tokens import MAX_SENTENCE_TOKENS, SENTENCES, TOKENS, Batch
+from sparv_gramprof.readers.continuation import continue_texts
 from sparv_gramprof.readers.heads import numbered
 from sparv_gramprof.readers.markup.structure import Start, Structure, watched_attributes
 from sparv_gramprof.readers.token_attributes import LINE, TokenAttributes
@@ -29,6 +30,10 @@ def settings(options: Options) -> dict[str, Any]:
 
 def assemble(frames: Iterable[pl.DataFrame], structure: Structure, path: Path, options: Options) -> Iterator[Batch]:
     """Yield batches, given tokens from `TokenAttributes.convert` whose tags `structure` has already met."""
+    return continue_texts(_batches(frames, structure, path, options))
+
+
+def _batches(frames: Iterable[pl.DataFrame], structure: Structure, path: Path, options: Options) -> Iterator[Batch]:
     assembler = _Assembler(structure, path)
     waiting: list[pl.DataFrame] = []
     for frame in frames:

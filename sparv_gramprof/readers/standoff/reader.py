@@ -8,6 +8,7 @@ import polars as pl
 
 from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.model.tokens import Batch
+from sparv_gramprof.readers.continuation import continue_texts
 
 BATCH_TOKENS = 1_000_000
 
@@ -69,6 +70,10 @@ def within(spans: Ints, positions: Ints) -> Ints:
 
 def batches(tokens: pl.DataFrame, sentences: pl.DataFrame, texts: pl.DataFrame) -> Iterator[Batch]:
     """Cut the tables of a whole file into batches."""
+    return continue_texts(_cut(tokens, sentences, texts))
+
+
+def _cut(tokens: pl.DataFrame, sentences: pl.DataFrame, texts: pl.DataFrame) -> Iterator[Batch]:
     sentence = tokens["sentence"].to_numpy()
     cuts = np.unique([0, *sentence[BATCH_TOKENS::BATCH_TOKENS], len(sentences)]).tolist()
     rows = np.searchsorted(sentence, cuts).tolist()
