@@ -8,6 +8,7 @@ METHODS: dict[str, dict[str, Any]] = {
     "calibrated": {},
     "paper": {
         "families": ("morphology", "syntax"),
+        "copies": "keep",
         "pool_pos": True,
         "min_count": 1,
         "distance": "cosine",
@@ -23,6 +24,7 @@ METHODS: dict[str, dict[str, Any]] = {
     },
     "slots": {
         "families": ("filler",),
+        "copies": "keep",
         "fillers": "all",
         "max_values": 1_000_000,
         "rare_values": "drop",

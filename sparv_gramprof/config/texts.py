@@ -35,7 +35,10 @@ class TextOptions:
     unit: str | None = option(
         None,
         "The text attribute whose values are resampled whole, such as the author, or `block` for blocks of "
-        "sentences. Without it, the text.",
+        "sentences. Without it, chosen from the data: the text, or the author or work if texts are related.",
+    )
+    copies: Literal["once", "keep"] = option(
+        "once", "Copies and near-copies of a text count once, at the earliest date, or are all kept."
     )
     strata: tuple[str, ...] = option((), "Text attributes, such as genre. Units are only swapped within their values.")
     seed: int = option(1, "The seed of everything random.", minimum=0)

@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.config.texts import TextOptions
-from sparv_gramprof.core.arrays import Bools, Ints, encode
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, encode
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.dates import MONTH, YEAR, parse_date
 from sparv_gramprof.design.periods import dated_periods, named_periods
 from sparv_gramprof.errors import ConfigError, InputError
 
 NOT_SELECTED, UNDATED, VAGUE, OUTSIDE = "not selected by where", "no date", "date too vague", "outside the periods"
+COPY = "copy of another text"
 _DATES = ("dateformat.datefrom", "datefrom", "date", "year")
 _HOW_TO_DATE = """Give dates in one of these ways:
   in file names:      path_pattern: '(?P<date>\\d{4})'
@@ -31,28 +32,34 @@ class Placing:
         period: Each text's period, or -1.
         reason: Why a text has no period.
         axis: The attribute that gave the periods.
+        time: The middle of each text's date, or on other axes its period. NaN if it has none, or is not selected.
+        original: The text that each text is a copy of, or -1.
     """
 
     labels: list[str]
     period: Ints
     reason: pl.Series
     axis: str
+    time: Floats
+    original: Ints
 
 
-def place(attributes: Attributes, options: TextOptions) -> Placing:
-    """Place texts by their date, or by `period_attribute`."""
-    selected = _selected(attributes, options)
+def place(attributes: Attributes, options: TextOptions, original: Ints | None = None) -> Placing:
+    """Place texts by their date, or by `period_attribute`. Those that have an `original` are left out as copies."""
+    original = np.full(len(attributes), -1) if original is None else original
+    selected = _selected(attributes, options) & (original < 0)
     dated = [options.date] if options.date else [name for name in _DATES if _has_digits(attributes.find(name))]
     if options.period_attribute or (not dated and attributes.find("period") is not None):
         axis = options.period_attribute or "period"
-        labels, period, reason = _by_value(attributes.get(axis, "period_attribute"), selected, options)
+        labels, period, reason, time = _by_value(attributes.get(axis, "period_attribute"), selected, options)
     elif dated:
         axis = " or ".join(dated)
-        labels, period, reason = _by_date(attributes, dated, selected, options)
+        labels, period, reason, time = _by_date(attributes, dated, selected, options)
     else:
         have = f"The texts have the attributes: {', '.join(attributes.names)}."
         raise ConfigError(f"No text has a date. {have}", hint=_HOW_TO_DATE)
     reason[~selected] = NOT_SELECTED
+    reason[original >= 0] = COPY
     period = np.where(reason == "", period, -1)
     filled = [labels[index] for index in np.unique(period[period >= 0])]
     if len(filled) < 2:
@@ -64,10 +71,11 @@ def place(attributes: Attributes, options: TextOptions) -> Placing:
             f"Change needs two periods with texts, but {which} any. Texts left out: {left_out or 'none'}.",
             hint=f"Check sparv_gramprof.periods against the texts' {axis}.",
         )
-    return Placing(labels, period, pl.Series(reason, dtype=pl.String).replace("", None), axis)
+    reasons = pl.Series(reason, dtype=pl.String).replace("", None)
+    return Placing(labels, period, reasons, axis, np.where(selected, time, np.nan), original)
 
 
-Placed = tuple[list[str], Ints, np.ndarray[tuple[int, ...], np.dtype[np.object_]]]
+Placed = tuple[list[str], Ints, np.ndarray[tuple[int, ...], np.dtype[np.object_]], Floats]
 
 
 def _has_digits(column: pl.Series | None) -> bool:
@@ -100,7 +108,7 @@ def _by_value(column: pl.Series, selected: Bools, options: TextOptions) -> Place
     index = {value: number for number, values in enumerate(periods.values()) for value in values}
     period = column.replace_strict(index, default=-1, return_dtype=pl.Int64).fill_null(-1).to_numpy()
     reason = np.where(column.is_null().to_numpy(), "no period", np.where(period < 0, OUTSIDE, "")).astype(object)
-    return list(periods), period, reason
+    return list(periods), period, reason, np.where(period < 0, np.nan, period)
 
 
 def _by_date(attributes: Attributes, names: list[str], selected: Bools, options: TextOptions) -> Placed:
@@ -128,7 +136,8 @@ def _by_date(attributes: Attributes, names: list[str], selected: Bools, options:
     starts, ends = np.array(list(periods.values())).T
     period = np.searchsorted(starts, middle, side="right") - 1
     outside = (period < 0) | (middle > ends[period])
-    return list(periods), period, np.select([~dated, vague, outside], [UNDATED, VAGUE, OUTSIDE], "").astype(object)
+    reason = np.select([~dated, vague, outside], [UNDATED, VAGUE, OUTSIDE], "").astype(object)
+    return list(periods), period, reason, np.where(dated, middle, np.nan)
 
 
 def _spans(

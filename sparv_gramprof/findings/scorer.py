@@ -36,13 +36,14 @@ class Scorer:
 
     def table(self, options: Options) -> Table:
         """Return the counts by word and unit."""
-        return self._tabulate(TableSettings.of(options))
+        return self._tabulate(TableSettings.of(options), Method.of(options).effects is not None)
 
     def score(self, options: Options, details: bool = True) -> Changes:
         """Return the results. Without `details`, no profiles, frequencies, word pictures or examples."""
         analysis = self._analyse(options)
         design = analysis.table.design
-        run = {"axis": design.placing.axis, "unit": design.kind if analysis.method.effects else None}
+        unit, reason = (design.kind, design.reason) if analysis.method.effects else (None, None)
+        run = {"axis": design.placing.axis, "unit": unit, "unit_reason": reason}
         return Changes(make_tables(analysis, details), _notes(analysis), run)
 
     def _analyse(self, options: Options) -> Analysis:

@@ -12,6 +12,7 @@ from sparv_gramprof.findings.status import judge
 from sparv_gramprof.findings.word_picture import word_picture
 from sparv_gramprof.model.changes import IS_NOTABLE, SCHEMAS, conform
 from sparv_gramprof.model.counts import FILLER
+from sparv_gramprof.profiles.coverage import copies
 
 Tables = Mapping[str, pl.DataFrame]
 Maker = Callable[[Analysis, Tables], pl.DataFrame | None]
@@ -90,6 +91,7 @@ ALWAYS: dict[str, Maker] = {
     "periods": lambda analysis, _: analysis.period_sizes,
     "coverage": lambda analysis, _: analysis.presence,
     "left_out": lambda analysis, _: analysis.left_out,
+    "copies": lambda analysis, _: copies(analysis.table),
 }
 """The tables that every experiment has too."""
 

@@ -28,13 +28,14 @@ class ByTest:
         assert measured
         options, alpha = comparison.table.settings, self.permutations.alpha
         kind = comparison.table.design.kind
-        units = f"{kind}s" if kind in ("text", "block", "token") else f"values of {kind}"
+        units = f"{kind}s" if kind in ("text", "work", "author", "block", "token") else f"values of {kind}"
         design = comparison.table.design
         counted = f"pools of {units}" if kind != "token" and design.units.sum() > len(design.period) else units
         tokens, testable = comparison.tokens.sum(axis=1), comparison.testable(self.min_texts)
         frequent = np.flatnonzero(tokens >= options.min_count)
         absent = np.full((3, len(tokens)), np.nan)
-        absent[:, frequent] = absence(comparison, frequent)
+        layout = comparison.step, comparison.stratum, comparison.cluster, design.tokens[comparison.columns]
+        absent[:, frequent] = absence(comparison.present[frequent], *layout)
         smallest, tested = shuffles_of(comparison).smallest_p, np.count_nonzero(~np.isnan(measured.change.p))
         sizes = np.cumsum(np.bincount(comparison.step))
         hopeless = smallest > alpha or np.minimum(sizes, sizes[-1] - sizes).max() < self.min_texts
@@ -42,9 +43,10 @@ class ByTest:
         within = " within these strata" if options.strata else ""
         notes = []
         if hopeless:
+            smaller = "block" if kind == "text" else "text"
             notes = [
                 f"There are too few {units} in {where} to show any change{within}: p cannot fall below {smallest:.2g}. "
-                "Add texts, use longer periods, or set `unit: block` to compare these particular texts."
+                f"Add texts, use longer periods, or set `unit: {smaller}` to compare these particular texts."
             ]
         elif smallest * tested > alpha * max(tested / 50, 1):
             notes = [

@@ -14,7 +14,7 @@ from sparv_gramprof.stats.drift import drifting_shares
 from sparv_gramprof.stats.effects import Effects, effect_sizes
 from sparv_gramprof.stats.permutation import PermutationTest
 from sparv_gramprof.stats.residuals import Residuals
-from sparv_gramprof.stats.shuffles import Arrangements
+from sparv_gramprof.stats.shuffles import Shuffles
 from sparv_gramprof.stats.unit_counts import UnitCounts
 
 _COUNTS_AT_ONCE = 500_000
@@ -56,9 +56,9 @@ class Measured:
     own: Tested
 
 
-def shuffles_of(comparison: Comparison) -> Arrangements:
+def shuffles_of(comparison: Comparison) -> Shuffles:
     """Return the ways to deal out the periods of a comparison anew."""
-    return Arrangements(comparison, comparison.table.settings.seed)
+    return Shuffles(comparison.step, comparison.stratum, comparison.cluster, comparison.table.settings.seed)
 
 
 def measure(

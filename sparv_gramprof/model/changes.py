@@ -68,6 +68,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | {"side": _TEXT, "period": _TEXT, "category": _TEXT, "value": _TEXT, "file": _TEXT, "text": _TEXT}
     | {"sentence_id": _TEXT, "position": _COUNT, "left": _TEXT, "word": _TEXT, "right": _TEXT},
     "left_out": {"file": _TEXT, "text": _TEXT, "tokens": _COUNT, "reason": _TEXT},
+    "copies": {"file": _TEXT, "text": _TEXT, "original_file": _TEXT, "original_text": _TEXT},
 }
 """The columns of each table, which is exported as `<name>.tsv`."""
 

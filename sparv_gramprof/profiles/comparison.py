@@ -36,6 +36,16 @@ class Comparison:
         return np.unique(self.table.design.stratum[self.columns], return_inverse=True)[1]
 
     @cached_property
+    def cluster(self) -> Ints:
+        """Each column's cluster, numbered from 0."""
+        return np.unique(self.table.design.cluster[self.columns], return_inverse=True)[1]
+
+    @cached_property
+    def present(self) -> csr_array:
+        """Words by columns: 1 where the column has the word."""
+        return (self.table.token_sum[: len(self.table.words)] @ self.table.matrix)[:, self.columns].sign()
+
+    @cached_property
     def tokens(self) -> Ints:
         """Words by these periods."""
         return self.table.tokens[: len(self.table.words), self.periods]
@@ -43,8 +53,7 @@ class Comparison:
     @cached_property
     def units(self) -> Ints:
         """Words by these periods: the number of columns that have the word."""
-        present: csr_array = (self.table.token_sum[: len(self.table.words)] @ self.table.matrix).sign()
-        return (present @ grouping(self.table.design.period, len(self.table.periods)).T)[:, self.periods].toarray()
+        return (self.present @ grouping(self.step, len(self.periods)).T).toarray()
 
     @cached_property
     def scorable(self) -> Bools:

@@ -5,7 +5,7 @@ import polars as pl
 
 from sparv_gramprof.core.arrays import ratio
 from sparv_gramprof.core.matrices import grouping
-from sparv_gramprof.design.timeline import NOT_SELECTED
+from sparv_gramprof.design.timeline import COPY, NOT_SELECTED
 from sparv_gramprof.model.counts import TEXT_SIZES
 from sparv_gramprof.model.tokens import WHOLE_TAG
 from sparv_gramprof.profiles.table import Table
@@ -65,6 +65,13 @@ def left_out(table: Table) -> pl.DataFrame:
     return pl.concat([texts.drop_nulls("reason"), empty], how="diagonal")
 
 
+def copies(table: Table) -> pl.DataFrame:
+    """Return the texts that were left out as copies, each with the text that stands for it."""
+    texts, original = table.counts.texts, table.design.placing.original
+    kept = texts[original[original >= 0]].select(original_file="source", original_text="name")
+    return texts.filter(original >= 0).select(file="source", text="name").hstack(kept)
+
+
 def coverage_notes(
     sizes: pl.DataFrame, presence: pl.DataFrame, omitted: pl.DataFrame, lemma_attribute: str
 ) -> list[str]:
@@ -75,7 +82,8 @@ def coverage_notes(
             names = texts["text"].fill_null(texts["file"])
             notes.append(
                 f"Left out ({reason}): {len(texts):,} text{'s' * (len(texts) > 1)} with {texts['tokens'].sum():,} "
-                f"tokens: {', '.join(names.head(5))}{', …' * (len(names) > 5)}. See left_out.tsv."
+                f"tokens: {', '.join(names.head(5))}{', …' * (len(names) > 5)}. "
+                f"See {'copies' if reason == COPY else 'left_out'}.tsv."
             )
     parsed, tagged = sizes["with_parse"].sum(), sizes["with_features"].sum()
     if not (parsed and tagged):

@@ -94,9 +94,9 @@ def class_numbers(pos: pl.Series, classes: pl.Series) -> Ints:
     return np.array([number.get(value, 0) for value in values], np.int64)[codes]
 
 
-def tabulate(counts: Counts, settings: TableSettings) -> Table:
+def tabulate(counts: Counts, settings: TableSettings, resamples: bool) -> Table:
     """Read the counts once, piece by piece."""
-    design = make_design(counts, settings)
+    design = make_design(counts, settings, resamples)
     vocabulary = make_vocabulary(counts, settings, len(design.placing.labels))
     words, period = len(vocabulary.words), design.placing.period
     dispersion = Dispersion(period, counts.texts, words, len(design.placing.labels))

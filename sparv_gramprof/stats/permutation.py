@@ -11,7 +11,7 @@ import numpy as np
 from sparv_gramprof.core.arrays import Floats
 from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.stats.residuals import Residuals
-from sparv_gramprof.stats.shuffles import Arrangements
+from sparv_gramprof.stats.shuffles import Shuffles
 
 ENOUGH = 15
 """A word is settled once this many permutations have matched it: its p is then known to about a quarter."""
@@ -27,7 +27,7 @@ class PermutationTest:
         z: Each vector's statistic, in standard deviations above its mean under permutation. NaN if not tested.
     """
 
-    def __init__(self, shuffles: Arrangements, words: int, vectors: int, alpha: float, most_shuffles: int) -> None:
+    def __init__(self, shuffles: Shuffles, words: int, vectors: int, alpha: float, most_shuffles: int) -> None:
         self._shuffles, self._alpha, self._most_shuffles = shuffles, alpha, most_shuffles
         self._pilot, self._first = self._shuffles.draw(_PILOT), self._shuffles.draw(_FIRST_ROUND)
         self._observed = np.full(words, np.nan, np.float32)

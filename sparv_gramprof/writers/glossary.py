@@ -89,5 +89,5 @@ def members(word_class: str) -> str:
 
 def units(kind: str) -> str:
     """Name what is resampled."""
-    known = {"text": "whole texts", "block": "blocks of sentences", "token": "single tokens"}
+    known = {"text": "whole texts", "work": "whole works", "block": "blocks of sentences", "token": "single tokens"}
     return known.get(kind, f"groups of texts with the same {kind}")

@@ -51,6 +51,7 @@ def _trust(changes: Changes) -> list[str]:
         strata = f" within each {' and '.join(settings['strata'])}" if settings["strata"] else ""
         sentences = [
             f"Each word was tested against chance by shuffling {units(changes.run['unit'])} between periods{strata}.",
+            *filter(None, [changes.run.get("unit_reason")]),
             f"On average, at most {settings['alpha'] * 100:g}% of the words called changed are false alarms.",
         ]
     else:

@@ -35,5 +35,7 @@ def _summary(done: Exported, sources: int, included: int) -> str:
         lines.append(
             f"{periods['tokens'].sum():,} tokens in {periods['texts'].sum():,} texts and {len(periods)} periods."
         )
+        if (reason := done.changes.run["unit_reason"]) and reason not in done.changes.notes:
+            lines.append(f"Unit: {done.changes.run['unit']}. {reason}")
         lines.append(f"{len(scores):,} words: {', '.join(f'{number:,} {status}' for status, number in statuses)}.")
     return "\n".join(lines)
