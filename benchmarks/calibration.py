@@ -1,6 +1,7 @@
 """How often the default method cries wolf on shuffled dates, and how much of what is planted it finds."""
 
 import argparse
+import dataclasses
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ import polars as pl
 
 from benchmarks.harness import ICEPAHC_PATTERN, NOVELS_PATTERN, data_folder, print_table
 from benchmarks.planting import choose_plants, count_planted, shuffled
+from benchmarks.related_texts import SHAPES, read_works, whole, write_shape, years
 from sparv_gramprof import Counts, Options, count, score
 from sparv_gramprof.findings.scorer import Scorer
 
@@ -18,6 +20,8 @@ CORPORA = {
     "icepahc": (ICEPAHC_PATTERN, ["1150-1499", "1800-2008"], "century"),
     "sv-novels": (NOVELS_PATTERN, ["1800-1899", "1900-1940"], "decade"),
 }
+_WORKS, _BREAK = 30, 1850
+_IS_FINDING = ~pl.col("status").is_in(["no_evidence", "too_rare"])
 
 
 def scores_of(counts: Counts, **settings: Any) -> pl.DataFrame:
@@ -51,7 +55,7 @@ def power(folder: Path, counts: Counts, periods: int, number: int, seed: int, **
     period = random.permutation(len(counts.texts)) * periods // len(counts.texts)
     plants = choose_plants(counts, period, number, random)
     with tempfile.TemporaryDirectory() as cache:
-        planted = count_planted(folder, period, plants, Options.of(settings), Path(cache), seed)
+        planted = count_planted(folder, counts, period, plants, Options.of(settings), Path(cache), seed)
         scores = scores_of(planted, period_attribute="slice", **settings)
     changed = scores.filter(pl.col("status") == "changed")
     found = changed.join(plants, on=["lemma", "pos"])
@@ -105,12 +109,56 @@ def _power_rows(corpora: dict[str, Counts], runs: int, settings: dict[str, Any])
             ]
 
 
+def _shape_rows(shapes: list[str], runs: int, plantings: int) -> Iterator[list[Any]]:
+    works = read_works(data_folder() / "sv-novels", _WORKS)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_shape(Path(scratch, "plain"), whole(works, np.random.default_rng(0)))
+        plain = count(Path(scratch, "plain"), cache=Path(scratch, "plain-cache"))
+        for shape in shapes:
+            folder, cache = Path(scratch, shape), Path(scratch, f"{shape}-cache")
+            write_shape(folder, SHAPES[shape](works, np.random.default_rng(0)))
+            counts, planted = count(folder, cache=cache), []
+            for seed in range(plantings):
+                is_late = (years(plain, seed) >= _BREAK).astype(int)
+                plants = choose_plants(plain, is_late, 100, np.random.default_rng(seed), _WORKS // 3)
+                period, own_cache = (years(counts, seed) >= _BREAK).astype(int), Path(f"{cache}{seed}")
+                planted.append((plants, count_planted(folder, counts, period, plants, Options.of(), own_cache, seed)))
+            for attribute in (None, "author") if shape in ("chapters", "serials") else (None,):
+                settings = {"periods": "5 years" if shape == "serials" else "50 years", "min_listed": 20}
+                null = [_dated(counts, seed, attribute, settings) for seed in range(runs)]
+                found = [
+                    len(
+                        _dated(each, seed, attribute, settings)[0].filter(_IS_FINDING).join(plants, on=["lemma", "pos"])
+                    )
+                    / len(plants)
+                    for seed, (plants, each) in enumerate(planted)
+                ]
+                yield [
+                    shape,
+                    attribute or "none",
+                    len(counts.texts),
+                    f"{np.mean([units for _, units in null]):.0f}",
+                    f"{np.mean([(scores['p'] < 0.05).mean() for scores, _ in null]):.1%}",
+                    f"{sum(scores.filter(_IS_FINDING).is_empty() for scores, _ in null)} of {runs}",
+                    f"{np.mean(found):.0%}" if found else "",
+                ]
+
+
+def _dated(counts: Counts, seed: int, attribute: str | None, settings: dict[str, Any]) -> tuple[pl.DataFrame, int]:
+    """Score a shape with random dates, and perhaps an attribute that names the work. Also count the units."""
+    named = {f"@{attribute}": "@origin"} if attribute else {}
+    texts = counts.texts.with_columns(pl.Series("@date", years(counts, seed)).cast(pl.String), **named)
+    scorer, options = Scorer(dataclasses.replace(counts, texts=texts)), Options.of(settings | {"seed": seed})
+    return scorer.score(options, details=False)["scores"], int(scorer.table(options).design.unit.max()) + 1
+
+
 def main() -> None:
     """Print the tables."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=20, help="shuffles per row")
     parser.add_argument("--plantings", type=int, default=3, help="plantings per row")
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
+    parser.add_argument("--shapes", nargs="*", choices=SHAPES, default=list(SHAPES), help="corpora of related texts")
     parser.add_argument("--families", nargs="+", help="default: those of the default method")
     arguments = parser.parse_args()
     settings = {"families": arguments.families}
@@ -122,6 +170,10 @@ def main() -> None:
         print()
         header = ["Corpus", "Periods", "Planted", "Found", "False discoveries", "Dated within one period"]
         print_table(header, _power_rows(corpora, arguments.plantings, settings))
+    if arguments.shapes and not arguments.families:
+        print()
+        header = ["Shape", "Attribute", "Texts", "Units", "p < .05", "Runs with no finding", "Planted shifts found"]
+        print_table(header, _shape_rows(arguments.shapes, arguments.runs, arguments.plantings))
     if not arguments.families:
         print()
         found = default_correlations(data_folder())

@@ -33,8 +33,10 @@ def with_periods(counts: Counts, period: np.ndarray) -> Counts:
     return dataclasses.replace(counts, texts=counts.texts.with_columns(pl.Series("@slice", period).cast(pl.String)))
 
 
-def choose_plants(counts: Counts, period: np.ndarray, number: int, random: np.random.Generator) -> pl.DataFrame:
-    """Choose words with 200 tokens in 20 texts on both sides of a random break, and a value of each to give way."""
+def choose_plants(
+    counts: Counts, period: np.ndarray, number: int, random: np.random.Generator, texts: int = 20
+) -> pl.DataFrame:
+    """Choose words with 200 tokens in enough texts on both sides of a random break, and a value to give way."""
     settings = {"period_attribute": "slice", "labels": "top", "distance": "cosine", "examples": 0, "min_listed": 400}
     changes = Scorer(with_periods(counts, period)).score(Options.of(settings | {"families": ["morphology", "syntax"]}))
     word, periods = ["lemma", "pos"], int(period.max()) + 1
@@ -46,7 +48,7 @@ def choose_plants(counts: Counts, period: np.ndarray, number: int, random: np.ra
         frequencies.join(words, on=word).group_by(*word, pl.col("period") < pl.col("at")).agg(pl.sum("count", "texts"))
     )
     sides = sides.group_by(word).agg(pl.min("count", "texts"), tokens=pl.sum("count"))
-    words = words.join(sides.filter(pl.col("count") >= 200, pl.col("texts") >= 20), on=word).drop("count", "texts")
+    words = words.join(sides.filter(pl.col("count") >= 200, pl.col("texts") >= texts), on=word).drop("count", "texts")
     values = changes["profiles"].group_by(*word, "category", "value")
     values = values.agg(pl.sum("count")).sort("count", "value", descending=True).group_by(*word, "category")
     values = values.agg(
@@ -58,25 +60,27 @@ def choose_plants(counts: Counts, period: np.ndarray, number: int, random: np.ra
 
 
 def count_planted(
-    folder: Path, period: np.ndarray, plants: pl.DataFrame, options: Options, cache: Path, seed: int
+    folder: Path, counts: Counts, period: np.ndarray, plants: pl.DataFrame, options: Options, cache: Path, seed: int
 ) -> Counts:
-    """Count a corpus of one text per file, changing the planted words' tokens from their break on."""
+    """Count a corpus again, changing the planted words' tokens from their break on. `period` is that of each text."""
+    files = counts.texts["source"].to_numpy()
     sources = [
         dataclasses.replace(
             source,
             version=f"planted {seed} {period.max()}",
-            read=partial(_planted, source, plants.filter(pl.col("at") <= period[number]), [seed, number]),
+            read=partial(_planted, source, period[files == source.name], plants, [seed, number]),
         )
         for number, source in enumerate(find_sources(folder, "conllu", options))
     ]
     return with_periods(count_sources(sources, options, cache, lambda done, total: None)[0], period)
 
 
-def _planted(source: Source, plants: pl.DataFrame, seed: list[int]) -> Iterator[Batch]:
+def _planted(source: Source, period: np.ndarray, plants: pl.DataFrame, seed: list[int]) -> Iterator[Batch]:
     random = np.random.default_rng(seed)
     for batch in source.read():
         tokens = batch.tokens.join(plants, on=["lemma", "pos"], how="left", maintain_order="left")
-        hit = (pl.Series(random.random(len(tokens))) < pl.col("chance")).fill_null(False)
+        now = pl.Series(period[batch.sentences["text"].gather(tokens["sentence"]).to_numpy()])
+        hit = ((pl.Series(random.random(len(tokens))) < pl.col("chance")) & (now >= pl.col("at"))).fill_null(False)
         old, new = (pl.format("{}={}", "category", name) for name in ("old", "new"))
         features = pl.col("feats").str.split("|")
         feats = features.list.set_difference(pl.concat_list(old)).list.concat(new).list.join("|")

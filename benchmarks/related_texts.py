@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sparv_gramprof import Counts
+
 CHAPTERS, YEARS_PER_CHAPTER = 10, 3
 
 
@@ -81,3 +83,10 @@ def write_shape(folder: Path, pieces: Iterator[Piece]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, texts in files.items():
         (folder / f"{name}.conllu").write_text("".join(texts), encoding="utf-8")
+
+
+def years(counts: Counts, seed: int) -> np.ndarray:
+    """Deal dates that are spread evenly over 1800-1899 to the works of a shape, and return each text's year."""
+    work, delay = (counts.texts[name].cast(int).to_numpy() for name in ("@origin", "@delay"))
+    dates = 1800 + np.arange(work.max() + 1) * 100 // (work.max() + 1)
+    return np.random.default_rng(seed).permutation(dates)[work] + delay
