@@ -10,6 +10,7 @@ import polars as pl
 
 from sparv_gramprof.collection.overlap import check_overlap
 from sparv_gramprof.collection.settings import check_settings, check_word_rules
+from sparv_gramprof.collection.tagsets import check_tagsets
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.korp import COUNTS
 from sparv_gramprof.core.files import path_order
@@ -30,7 +31,9 @@ def with_included(counts: Counts | None, options: Options, corpus: str) -> Count
     if not options.include:
         return members["this corpus"]
     check_word_rules(options.include[0], members[options.include[0]], options)
-    return merge(members)
+    merged = merge(members)
+    check_tagsets(members, options)
+    return merged
 
 
 def merge(members: Mapping[str, Counts]) -> Counts:

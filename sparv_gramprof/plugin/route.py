@@ -78,7 +78,7 @@ def _is_other_taggers(feats: str | None, msd: str | None) -> bool:
 
     `SWE_1800` tags with a historical Hunpos model and parses with Stanza, whose modern model also writes features.
     """
-    if not (feats and msd) or feats in annotators.asked_for() or msd not in annotators.asked_for():
+    if not (feats and msd) or feats in annotators.asked_for() or msd != annotators.expand("<token:msd>"):
         return False
     return not any(msd in maker.outputs for maker in annotators.makers().get(feats, ()))
 

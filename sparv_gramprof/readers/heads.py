@@ -7,9 +7,12 @@ import polars as pl
 
 from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.errors import InputError
+from sparv_gramprof.readers.file_positions import FilePositions
 
 
-def numbered(tokens: pl.DataFrame, ref: pl.Series, lengths: Ints, where: Callable[[int], str]) -> pl.DataFrame:
+def numbered(
+    tokens: pl.DataFrame, ref: pl.Series, lengths: Ints, where: Callable[[int], str], positions: FilePositions
+) -> pl.DataFrame:
     """Add `sentence` and `id`, and turn each head into an `id`. A token with a relation but no head is a root.
 
     Args:
@@ -17,6 +20,7 @@ def numbered(tokens: pl.DataFrame, ref: pl.Series, lengths: Ints, where: Callabl
         ref: The number that each token has in the source. Where it is null, the position serves.
         lengths: The number of tokens in each sentence.
         where: Gives the place of a row, for messages.
+        positions: Recognises heads that are positions in the file. One serves all the tokens of a file.
     """
     sentence = pl.Series("sentence", np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths))
     ids = pl.Series("id", np.arange(len(tokens)) - np.repeat(np.cumsum(lengths) - lengths, lengths) + 1, pl.UInt32)
@@ -28,7 +32,9 @@ def numbered(tokens: pl.DataFrame, ref: pl.Series, lengths: Ints, where: Callabl
             hint="Name the attribute that has the head's number in sparv_gramprof.token_attributes. For VRT without "
             "a header, check the order of sparv_gramprof.columns.",
         )
-    if (ref != ids).any():
+    if (in_sentence := positions.heads(written, ref.fill_null(ids), lengths, where)) is not None:
+        resolved = in_sentence
+    elif (ref != ids).any():
         known = pl.DataFrame([sentence, ref.fill_null(ids).alias("head"), ids])
         known = known.unique(["sentence", "head"], keep="first")
         found = pl.DataFrame([sentence, head]).join(known, ["sentence", "head"], "left", maintain_order="left")

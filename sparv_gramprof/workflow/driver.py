@@ -61,6 +61,7 @@ class Driver:
         plan = {
             "sparv": self.sparv,
             "threads": {"count": cores if self.slurm else max(cores // max(to_count, 1), 1), SCORE: cores},
+            "resources": {rule: self._resources(rule) for rule in ("count", SCORE)},
             "jobs": {job: {"folder": str(corpus.folder), "targets": targets[job]} for job, corpus in jobs.items()},
         }
         return json.dumps(plan, indent=1).encode()
@@ -71,8 +72,18 @@ class Driver:
         command += ["--scheduler", "greedy"]
         command += ["--slurm", "--jobs", str(self.most_jobs)] if self.slurm else ["--cores", str(cores)]
         command += ["--latency-wait", "60"] if self.slurm else []
-        resources = {**(_SLURM_RESOURCES if self.slurm else {}), **self.resources}
-        for flag, has_rule in (("--default-resources", False), ("--set-resources", True)):
-            pairs = [f"{key}={value}" for key, value in resources.items() if (":" in key) == has_rule]
-            command += [flag, *pairs] if pairs else []
         return command
+
+    def _resources(self, rule: str) -> dict[str, int | str]:
+        """Return a rule's resources. They go in the plan, as Snakemake reads those on its command line as Python."""
+        for_all = {key: value for key, value in self.resources.items() if ":" not in key}
+        own = {key.partition(":")[2]: value for key, value in self.resources.items() if key.startswith(f"{rule}:")}
+        given = (_SLURM_RESOURCES if self.slurm else {}) | for_all | own
+        return {key: _resource_value(key, value) for key, value in given.items()}
+
+
+def _resource_value(key: str, text: str) -> int | str:
+    """Return an amount as a number, and a name as text, without any quotes that were put around it for Snakemake."""
+    if text.isdecimal() and not key.startswith("slurm_"):
+        return int(text)
+    return re.sub(r"""^(['"])(.*)\1$""", r"\2", text)

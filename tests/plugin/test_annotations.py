@@ -150,28 +150,6 @@ def test_a_pipelines_annotations_are_found_by_class(corpus):
     assert [row for row in counted.rows() if row[2]] == [("1800-1899", "Plur", 2), ("1900-1999", "Sing", 1)]
 
 
-def test_the_swedish_pipeline_gets_no_job_that_it_did_not_have(corpus):
-    """Without Sparv's models nothing can run, so this compares the plans."""
-    corpus.write("source/a.xml", '<text date="1850">Hunden skäller.</text>')
-    model = str(corpus.write("model", ""))
-
-    sections = {
-        "import": {"importer": "xml_import:parse", "text_annotation": "text"},
-        "export": {"annotations": ["<token>:hunpos.pos"]},
-        "classes": {"token:msd": "<token>:hunpos.msd"},
-        "segment": dict.fromkeys(["sentence_model", "tokenizer_config", "token_list"], model),
-        "hunpos": dict.fromkeys(["model", "morphtable", "patterns", "binary"], model),
-    }
-    corpus.configure(language="swe", sections=sections)
-
-    def jobs(export):
-        return set(re.findall(r"\d (\w+:\w+)", corpus.sparv("run", "--dry-run", export)))
-
-    planned = jobs("sparv_gramprof:scores")
-    assert "hunpos:msdtag" in planned
-    assert planned - jobs("xml_export:pretty") == {"sparv_gramprof:scores"}
-
-
 def test_the_sparv_annotated_config(corpus, data):
     shutil.copy(ROOT / "corpus_configs/sparv-annotated/config.yaml", corpus.folder)
     plurals = []

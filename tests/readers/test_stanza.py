@@ -154,6 +154,22 @@ def test_missing_models_are_explained(tmp_path, data):
         parse(parser(tmp_path, data / "stanza", package="large"), raw("Dogs bark."))
 
 
+@pytest.mark.parametrize("age", ["older", "newer"])
+def test_models_of_another_stanza_version_are_explained(tmp_path, data, age):
+    import torch
+
+    folder = shutil.copytree(data / "stanza", tmp_path / "models", copy_function=shutil.copyfile)
+    if age == "older":
+        resources = json.loads((folder / "resources.json").read_bytes())
+        del resources["en"]["packages"]
+        (folder / "resources.json").write_text(json.dumps(resources))
+    else:
+        model = torch.load(folder / "en/lemma/small.pt", weights_only=True)
+        torch.save(model | {"dicts": (*model["dicts"], {})}, folder / "en/lemma/small.pt")
+    with pytest.raises(ConfigError, match=r"(?s)another version of Stanza than 1\.10.*stanza\.download\('en'"):
+        parse(parser(tmp_path, folder), raw("Dogs bark."))
+
+
 def test_the_sotu_config_gives_scores_and_other_exporters_a_whole_parse(corpus, data):
     for path in (data / "sotu").glob("19[09]1*"):
         corpus.write(f"source/{path.name}", ("Caf\x07é \r\n" + path.read_text()[:2500]).encode("latin-1", "ignore"))

@@ -4,6 +4,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from sparv_gramprof import score
 from sparv_gramprof.workflow.corpora import CorpusDirectory
 from sparv_gramprof.writers.tables import write_tsv
@@ -83,3 +85,29 @@ def test_icepahc_in_four_corpora_scores_as_one(corpus, tmp_path, sparv_env, data
     collect(corpus, *(part.folder for part in parts))
     write_tsv(score(icepahc_counts, **settings)["scores"], tmp_path / "alone.tsv")
     assert (corpus.export / "scores.tsv").read_bytes() == (tmp_path / "alone.tsv").read_bytes()
+
+
+def test_collect_refuses_a_repeated_key_in_the_collection_or_in_a_corpus(corpus, tmp_path, sparv_env):
+    part = Corpus(tmp_path / "part", sparv_env)
+    twice = "sparv_gramprof: {sentences: false, include: ../part}\nsparv_gramprof: {periods: decade}\n"
+    for each in (corpus, part):
+        each.write("config.yaml", twice)
+    assert "corpus/config.yaml:2: `sparv_gramprof` is already on line 1" in collect(corpus, fails=True)
+    corpus.configure(include="../part")
+    assert "part/config.yaml:2: `sparv_gramprof` is already on line 1" in collect(corpus, fails=True)
+
+
+@pytest.mark.parametrize("account", ["naiss2024-5-07", "2024-22-123"])
+def test_resources_reach_slurm_as_they_were_typed(corpus, tmp_path, sparv_env, account):
+    """Slurm's commands are stand-ins. `sbatch` notes its arguments and refuses the job."""
+    Corpus(tmp_path / "part", sparv_env).configure()
+    corpus.configure(include="../part")
+    scripts = {"sbatch": f'echo "$@" > {tmp_path}/submitted; exit 1', "sacctmgr": f"echo {account}", "sacct": ""}
+    for name, script in scripts.items():
+        corpus.write(f"bin/{name}", f"#!/bin/sh\n{script}\n").chmod(0o755)
+    corpus.environment = sparv_env | {"PATH": f"{corpus.folder}/bin:{sparv_env['PATH']}", "USER": "someone"}
+    resources = [f"slurm_account={account}", "slurm_partition=010", "count:runtime=2h", "slurm_extra='--qos=a-1'"]
+    collect(corpus, "--slurm", *(f"--resource={each}" for each in [*resources, "score:mem_mb=1"]), fails=True)
+    assert (
+        f"-A {account} -p 010 -t 120 --mem 16000 --cpus-per-task=4 --qos=a-1 " in (tmp_path / "submitted").read_text()
+    )

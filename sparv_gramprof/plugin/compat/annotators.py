@@ -44,8 +44,8 @@ def of_classes(classes: list[str]) -> list[str]:
 
 
 def asked_for() -> set[str]:
-    """Return the annotations that the config or a preset exports or gives a class, and not just takes along."""
-    selected = (expand(f"<{cls}>") for cls in registry.annotation_classes["config_classes"])
+    """Return the annotations that are exported, or that the user has given a class. Others just come along."""
+    selected = (expand(f"<{cls}>") for cls in sparv_config._config_user.get("classes", ()))
     return {*registry.explicit_annotations, *filter(None, selected)}
 
 

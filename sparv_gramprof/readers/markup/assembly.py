@@ -12,6 +12,7 @@ from sparv_gramprof.config.reading import ReadingOptions
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.model.tokens import MAX_SENTENCE_TOKENS, SENTENCES, TOKENS, Batch
 from sparv_gramprof.readers.continuation import continue_texts
+from sparv_gramprof.readers.file_positions import FilePositions
 from sparv_gramprof.readers.heads import numbered
 from sparv_gramprof.readers.markup.structure import Start, Structure, watched_attributes
 from sparv_gramprof.readers.token_attributes import LINE, TokenAttributes
@@ -55,6 +56,7 @@ class _Assembler:
 
     def __init__(self, structure: Structure, path: Path) -> None:
         self._structure, self._path = structure, path
+        self._positions = FilePositions()
         self._rows = self._texts = 0
 
     def cut(self, tokens: pl.DataFrame, *, last: bool) -> tuple[Batch, pl.DataFrame]:
@@ -75,7 +77,9 @@ class _Assembler:
         self._structure.starts = [] if last else [Start(self._rows, *sentences.row(-1)[1:])]
         if not last:
             sentences, lengths = sentences.head(-1), lengths[:-1]
-        whole = numbered(tokens.head(end), ref.head(end), lengths, lambda row: f"{self._path}:{tokens[LINE][row]}")
+        whole = numbered(
+            tokens.head(end), ref.head(end), lengths, lambda row: f"{self._path}:{tokens[LINE][row]}", self._positions
+        )
         whole = whole.select(*TOKENS, pl.exclude(*TOKENS, LINE))
         return Batch(whole, sentences.select(*SENTENCES), self._new_texts(sentences)), tokens.slice(end).rechunk()
 

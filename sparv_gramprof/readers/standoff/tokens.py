@@ -9,6 +9,7 @@ import polars as pl
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.arrays import Ints, run_starts
 from sparv_gramprof.model.tokens import Batch
+from sparv_gramprof.readers.file_positions import FilePositions
 from sparv_gramprof.readers.heads import numbered
 from sparv_gramprof.readers.standoff.reader import Standoff, batches, within
 from sparv_gramprof.readers.standoff.texts import from_conllu, split_texts, text_element
@@ -52,7 +53,8 @@ def read(file: Standoff, chosen: Mapping[str, str], options: Options) -> Iterato
     tokens = TokenAttributes(replace(options, token_attributes=None)).convert(tokens).drop(LINE)
     ref = tokens["ref"].cast(pl.UInt32, strict=False)
     first, names = _sentences(file, chosen, spans[:, 0], ref)
-    tokens = numbered(tokens, ref, np.diff(first, append=len(spans)), lambda row: f"{file.name}, token {row + 1:,}")
+    lengths = np.diff(first, append=len(spans))
+    tokens = numbered(tokens, ref, lengths, lambda row: f"{file.name}, token {row + 1:,}", FilePositions())
     tokens = tokens if "head" in chosen else tokens.with_columns(head=pl.lit(None, pl.UInt32))
     text_of, texts = split_texts(file, chosen.get("text"), chosen["token"], spans[first, 0], options)
     yield from batches(tokens, pl.DataFrame([text_of, names]), texts)

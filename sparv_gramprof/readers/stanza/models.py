@@ -9,6 +9,7 @@ from functools import cache
 from importlib.metadata import version
 from io import StringIO
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, Self
 
 from filelock import FileLock
@@ -22,6 +23,8 @@ from sparv_gramprof.readers.stanza.shortcuts import without_optimiser_hooks
 _PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 _CPU_BATCH_TOKENS = 1_000
 _CACHE_FORMAT = 1
+_WRONG_LAYOUT = (KeyError, TypeError, AttributeError, UnpicklingError)
+"""What Stanza raises when `resources.json` or a model is not laid out as its own version writes them."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,8 @@ def processors(models: Models) -> dict[str, Any]:
                 logging_level="ERROR",
             )
     except Exception as error:  # Stanza, torch and requests each have their own.
+        if isinstance(error, _WRONG_LAYOUT) or "values to unpack" in str(error):
+            raise _other_version(models.language, folder, error) from None
         raise ConfigError(
             f"Stanza's models for '{models.language}' could not be loaded from {folder}: {error}",
             hint="Check stanza.language and stanza.package. Without a connection to Stanza's hub, run "
@@ -116,6 +121,17 @@ def processors(models: Models) -> dict[str, Any]:
     gc.freeze()
     gc.set_threshold(100_000)
     return pipeline.processors
+
+
+def _other_version(language: str, folder: Path, error: Exception) -> ConfigError:
+    installed = version("stanza")
+    return ConfigError(
+        f"The models in {folder} are for another version of Stanza than {installed}, which Sparv uses, or they are "
+        f"damaged ({type(error).__name__}: {error}).",
+        hint=f"Fetch them into an empty folder with Stanza {installed}, and name that in sparv_gramprof.stanza.dir:\n"
+        f"  pip install stanza=={installed}\n"
+        f"  python -c \"import stanza; stanza.download('{language}', model_dir='stanza-{installed}')\"",
+    )
 
 
 def _remember_tags(steps: dict[str, Any]) -> None:
