@@ -1,5 +1,7 @@
 """The source formats that are read directly."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,32 +11,64 @@ COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
 class Format(NamedTuple):
-    """A source format, and the module below `readers` that reads it."""
+    """A source format.
 
-    extension: str
+    Attributes:
+        extensions: The endings of its files.
+        description: Its name for users.
+        reader: The module below `readers` that reads it. `readers/sources.py` says what that must have.
+        fallbacks: Endings that other kinds of file have too. The first that occurs is used, if no file has a usual one.
+    """
+
+    extensions: tuple[str, ...]
     description: str
     reader: str
+    fallbacks: tuple[str, ...] = ()
+
+    @property
+    def extension(self) -> str:
+        """The usual ending."""
+        return self.extensions[0]
 
 
 FORMATS = {
-    "conllu": Format("conllu", "CoNLL-U", "conllu.reader"),
-    "vrt": Format("vrt", "VRT, as used by Korp and the Corpus Workbench", "markup.vrt"),
-    "sparv_xml": Format("xml", "XML exported by Sparv", "markup.sparv_xml"),
+    "conllu": Format(("conllu",), "CoNLL-U", "conllu.reader", ("conll", "conllx", "txt", "tsv")),
+    "vrt": Format(
+        ("vrt", "vert"), "VRT or another vertical format", "markup.vrt", ("conll", "wlp", "txt", "tsv", "xml")
+    ),
+    "sparv_xml": Format(("xml",), "XML exported by Sparv", "xml.reader"),
+    "tei": Format(("xml",), "TEI with annotated words", "xml.reader", ("tei",)),
+    "proiel": Format(("xml",), "PROIEL XML", "xml.reader"),
     "profiles_json": Format(
-        "json", "Profiles as counted by Giulianelli, Kutuzov and Pivovarova's scripts", "profiles_json"
+        ("json",), "Profiles as counted by Giulianelli, Kutuzov and Pivovarova's scripts", "profiles_json"
     ),
 }
+"""To add a format, write its reader and list it here. That also gives it an importer."""
+
+_DOCUMENTATION = re.compile(r"(readme|licen[cs]e|copying|changelog|requirements)\b", re.IGNORECASE)
+
+
+def ending_of(path: Path, extensions: Iterable[str]) -> str | None:
+    """Return a file's ending, such as `conllu.gz`, if it is one of some extensions, plain or compressed."""
+    endings = (extension + compression for extension in extensions for compression in ("", *COMPRESSIONS))
+    return next((path.name[-len(ending) :] for ending in endings if path.name.lower().endswith(f".{ending}")), None)
 
 
 def extension_of(path: Path, kind: str) -> str | None:
-    """Return the ending, such as `conllu.gz`, by which a file belongs to a format, or None if it does not."""
-    for compression in ("", *COMPRESSIONS):
-        ending = FORMATS[kind].extension + compression
-        if path.name.lower().endswith(f".{ending}"):
-            return path.name[-len(ending) :]
-    return None
+    """Return the ending by which a file may belong to a format, or None if it has none."""
+    return ending_of(path, [*FORMATS[kind].extensions, *FORMATS[kind].fallbacks])
+
+
+def is_documentation(path: Path) -> bool:
+    """Say whether a file is a README or the like."""
+    return bool(_DOCUMENTATION.match(path.name))
 
 
 def source_files(folder: Path, kind: str) -> list[Path]:
     """Return the files of a format below a folder, plain or compressed."""
-    return [path for path in walk(folder) if extension_of(path, kind)]
+    files = list(walk(folder))
+    if usual := [path for path in files if ending_of(path, FORMATS[kind].extensions)]:
+        return usual
+    files = [path for path in files if not is_documentation(path)]
+    others = ([path for path in files if ending_of(path, [extension])] for extension in FORMATS[kind].fallbacks)
+    return next(filter(None, others), [])

@@ -139,6 +139,8 @@ class Lexicon:
 
     def choose(self, lemmas: pl.Series) -> pl.Series:
         """Return one lemma for each set such as `|ta|ta upp|`: null if it is unknown, empty if it is not counted."""
+        if (is_bare_set := lemmas.str.contains(r"^[^|]+(\|[^|]+)+$").fill_null(False)).any():  # `a|b`, as in CoNLL-U.
+            lemmas = ("|" + lemmas + "|").zip_with(is_bare_set, lemmas).alias(lemmas.name)
         is_set = (lemmas.str.starts_with("|") & lemmas.str.ends_with("|")).fill_null(False)
         if not is_set.any():
             return lemmas

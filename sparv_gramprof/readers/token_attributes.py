@@ -1,6 +1,6 @@
 """Which column or XML attribute holds what, under the names that Sparv, Korp and UD use."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import polars as pl
@@ -66,7 +66,19 @@ class TokenAttributes:
                 raise ConfigError(f"{path}: the tokens have no attribute '{name}'.", hint=hint)
 
     def convert(self, source: pl.DataFrame) -> pl.DataFrame:
-        """Return our columns and the further ones as text, and `LINE` as it is. A value for none is null."""
+        """Return the result of `named`, with UD's tags, for tokens that are all words."""
+        return with_standard_tags(self.named(source).with_columns(pl.col("form").fill_null("_")))
+
+    def named(self, source: pl.DataFrame, renamed: Mapping[str, str] | None = None) -> pl.DataFrame:
+        """Return our columns and the further ones as text, and `LINE` as it is. A value for none is null.
+
+        Args:
+            source: The tokens, with the source's attributes.
+            renamed: The usual names of attributes that the format calls something else. The options take precedence.
+        """
+        for old, new in (renamed or {}).items():
+            if old in source.columns and not any(self.find(name, [old, new]) for name in self._required):
+                source = source.drop(new, strict=False).rename({old: new})
         columns, further = [], self._further(source.columns)
         sources = {role: self.find(role, source.columns) for role in self.roles} | {name: [name] for name in further}
         for column, names in sources.items():
@@ -74,12 +86,13 @@ class TokenAttributes:
             values = [pl.when(value != "", value != "__UNDEF__").then(value) for value in found]
             columns.append((pl.coalesce(values) if values else pl.lit(None, pl.String)).alias(column))
         tokens = source.select(pl.col(LINE).cast(pl.Int64), *columns)
-        lemma, form = pl.col("lemma"), pl.col("form").fill_null("_")
-        tokens = tokens.with_columns(
-            form,
-            pl.when(~lemma.is_in(["_", "<unknown>"]) | (lemma == form)).then(lemma),
-            *(pl.when(pl.col(name) != "_").then(name) for name in ["pos", "deprel"]),
-        )
+        lemma = pl.col("lemma")
+        tokens = tokens.with_columns(pl.when(~lemma.is_in(["_", "<unknown>"]) | (lemma == pl.col("form"))).then(lemma))
         # With its scores, nearly every token's set of senses would be a value of its own.
-        tokens = tokens.with_columns(without_scores(tokens[name]) for name in matching(["sense"], further))
-        return fill_from_msd(tokens)
+        return tokens.with_columns(without_scores(tokens[name]) for name in matching(["sense"], further))
+
+
+def with_standard_tags(words: pl.DataFrame) -> pl.DataFrame:
+    """Return words with UD's parts of speech and features, and with null for a tag that stands for none."""
+    tags = (pl.when(pl.col(name) != "_", pl.col(name) != "-").then(name) for name in ("pos", "deprel"))
+    return fill_from_msd(words.with_columns(tags))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from sparv_gramprof.config.formats import FORMATS, extension_of
+from sparv_gramprof.config.formats import FORMATS, ending_of
 from sparv_gramprof.core.files import walk
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.readers.stream import open_source
@@ -35,7 +35,7 @@ def find_format(folder: Path) -> Found:
         if kind := _kind(path):
             kinds.setdefault(kind, []).append(path)
     if not kinds:
-        endings = ", ".join(f".{ending}" for ending in [*(each.extension for each in FORMATS.values()), "txt"])
+        endings = ", ".join(f".{ending}" for ending in [*(each.extension for each in set(FORMATS.values())), "txt"])
         raise InputError(
             f"{folder} has no sources{f' among files such as {files[0].name}' if files else ''}.",
             hint=f"Their names must end in {endings}, .docx, .odt or .pdf. Unpack zip and tar archives first.",
@@ -54,7 +54,7 @@ def head(path: Path) -> bytes:
 
 
 def _kind(path: Path) -> str | None:
-    kind = next((kind for kind in FORMATS if extension_of(path, kind)), None)
+    kind = next((kind for kind in FORMATS if ending_of(path, FORMATS[kind].extensions)), None)
     if kind == "profiles_json" and not re.search(r"_(morph|synt)\.json", path.name, re.IGNORECASE):
         return None
     return kind or _RAW.get(path.suffix)

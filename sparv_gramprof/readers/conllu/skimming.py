@@ -88,7 +88,8 @@ class Skimmer:
         before = last_marks[words] - 10 + self._column
         start = marks[before] + 1
         lemmas = windows[start] & _MASKS[np.minimum(marks[before + 1] - start, 8)]
-        hits = words[self._wanted[slots(lemmas, _BITS)] | (lemmas & _MASKS[1] == ord("|"))]
+        is_set = (lemmas.view(np.uint8) == ord("|")).view(np.uint64) > 0
+        hits = words[self._wanted[slots(lemmas, _BITS)] | is_set]
         comments = np.flatnonzero(is_comment)
         return _reduced(data, starts, is_word, opens, hits, comments[~np.isin(opening[comments], self._idle)])
 

@@ -1,1 +1,1 @@
-"""Formats with tags around their tokens: VRT and XML."""
+"""VRT, and what it shares with XML: elements around tokens that are read in pieces."""

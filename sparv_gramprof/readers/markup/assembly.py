@@ -1,6 +1,6 @@
 """Joining the tokens and the structure of VRT and XML into batches of whole sentences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +9,19 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.reading import ReadingOptions
+from sparv_gramprof.core.arrays import Bools, Ints
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.model.tokens import MAX_SENTENCE_TOKENS, SENTENCES, TOKENS, Batch
 from sparv_gramprof.readers.continuation import continue_texts
 from sparv_gramprof.readers.file_positions import FilePositions
 from sparv_gramprof.readers.heads import numbered
 from sparv_gramprof.readers.markup.structure import Start, Structure, watched_attributes
-from sparv_gramprof.readers.token_attributes import LINE, TokenAttributes
+from sparv_gramprof.readers.markup.words import as_words, with_numbered_heads
+from sparv_gramprof.readers.token_attributes import LINE, TokenAttributes, with_standard_tags
 
 BATCH_TOKENS = 400_000
 
+Completion = Callable[[pl.DataFrame], pl.DataFrame]
 _STARTS = {"row": pl.Int64, "text": pl.UInt32, "id": pl.String, "marked": pl.Boolean}
 
 
@@ -29,20 +32,35 @@ def settings(options: Options) -> dict[str, Any]:
     return {**options.as_dict(ReadingOptions), "watched": watched_attributes(options), "wanted": wanted}
 
 
-def assemble(frames: Iterable[pl.DataFrame], structure: Structure, path: Path, options: Options) -> Iterator[Batch]:
-    """Yield batches, given tokens from `TokenAttributes.convert` whose tags `structure` has already met."""
-    return continue_texts(_batches(frames, structure, path, options))
+def assemble(
+    frames: Iterable[pl.DataFrame],
+    structure: Structure,
+    path: Path,
+    options: Options,
+    complete: Completion | None = None,
+) -> Iterator[Batch]:
+    """Yield the batches of a file.
+
+    Args:
+        frames: Tokens from `TokenAttributes.named`, whose tags `structure` has already met.
+        structure: The elements around the tokens.
+        path: The file.
+        options: The options.
+        complete: Adds to the words of whole sentences what stands outside their tokens, such as TEI's links.
+    """
+    return continue_texts(_batches(frames, structure, path, options, _Assembler(structure, path, complete)))
 
 
-def _batches(frames: Iterable[pl.DataFrame], structure: Structure, path: Path, options: Options) -> Iterator[Batch]:
-    assembler = _Assembler(structure, path)
+def _batches(
+    frames: Iterable[pl.DataFrame], structure: Structure, path: Path, options: Options, assembler: "_Assembler"
+) -> Iterator[Batch]:
     waiting: list[pl.DataFrame] = []
     for frame in frames:
         waiting.append(frame)
         if sum(map(len, waiting)) >= BATCH_TOKENS:
             batch, rest = assembler.cut(pl.concat(waiting, how="diagonal"), last=False)
             waiting = [rest]
-            if len(batch.tokens):
+            if len(batch.tokens) or len(batch.texts):
                 yield batch
     if sum(map(len, waiting)):
         for key in ("text_element", "sentence_element"):
@@ -54,8 +72,8 @@ def _batches(frames: Iterable[pl.DataFrame], structure: Structure, path: Path, o
 class _Assembler:
     """Remembers how many tokens and texts have been handed on."""
 
-    def __init__(self, structure: Structure, path: Path) -> None:
-        self._structure, self._path = structure, path
+    def __init__(self, structure: Structure, path: Path, complete: Completion | None) -> None:
+        self._structure, self._path, self._complete = structure, path, complete
         self._positions = FilePositions()
         self._rows = self._texts = 0
 
@@ -77,11 +95,18 @@ class _Assembler:
         self._structure.starts = [] if last else [Start(self._rows, *sentences.row(-1)[1:])]
         if not last:
             sentences, lengths = sentences.head(-1), lengths[:-1]
-        whole = numbered(
-            tokens.head(end), ref.head(end), lengths, lambda row: f"{self._path}:{tokens[LINE][row]}", self._positions
-        )
-        whole = whole.select(*TOKENS, pl.exclude(*TOKENS, LINE))
-        return Batch(whole, sentences.select(*SENTENCES), self._new_texts(sentences)), tokens.slice(end).rechunk()
+        texts = self._new_texts(sentences)
+        words, kept = self._words(tokens.head(end), lengths)
+        return Batch(words, sentences.filter(kept).select(*SENTENCES), texts), tokens.slice(end).rechunk()
+
+    def _words(self, tokens: pl.DataFrame, lengths: Ints) -> tuple[pl.DataFrame, Bools]:
+        """Return the words of whole sentences, and which of those have any."""
+        words = as_words(tokens.with_columns(sentence=np.repeat(np.arange(len(lengths)), lengths)))
+        words = with_numbered_heads(with_standard_tags(self._complete(words) if self._complete else words))
+        lengths, lines = np.bincount(words["sentence"].to_numpy(), minlength=len(lengths)), words[LINE]
+        ref = words["ref"].cast(pl.UInt32, strict=False)
+        words = numbered(words, ref, lengths[lengths > 0], lambda row: f"{self._path}:{lines[row]}", self._positions)
+        return words.select(*TOKENS, pl.exclude(*TOKENS, LINE)), lengths > 0
 
     def _sentences(self, tokens: pl.DataFrame, ref: pl.Series) -> pl.DataFrame:
         """Return the starts. Unmarked runs are split where `ref` starts again, or else after a full stop."""
@@ -89,7 +114,7 @@ class _Assembler:
         runs = runs.with_columns(pl.col("row") - self._rows)
         if runs["marked"].all():
             return runs
-        stop = tokens["form"].is_in([".", "!", "?"])
+        stop = tokens["form"].is_in([".", "!", "?"]).fill_null(False)
         new = (ref <= ref.shift()).fill_null((stop & tokens["deprel"].is_null()).shift(fill_value=False) & ~stop)
         rows = new.arg_true().cast(pl.Int64)
         more = runs[runs["row"].search_sorted(rows, side="right") - 1].with_columns(row=rows).filter(~pl.col("marked"))

@@ -13,7 +13,7 @@ MAX_DEPTH = 200
 MAX_ATTRIBUTES = 250
 
 _SENTENCES = ("sentence", "s", "sent")
-_PARTS = {"paragraph", "p", "page", "pb", "line", "lb", "chapter", "section", "div", "head", "ne", "link", "a"}
+_PARTS = {"paragraph", "p", "page", "pb", "seg", "line", "lb", "chapter", "section", "div", "head", "ne", "link", "a"}
 
 
 class Start(NamedTuple):
@@ -114,6 +114,16 @@ class Structure:
                     self._stale = True
                 self._ended |= self._sentence is None
                 return
+
+    def describe(self, attributes: dict[str, str]) -> None:
+        """Add attributes to the innermost open element, such as those of a header within it."""
+        if self._open:
+            self._open[-1].attributes = self._open[-1].attributes | attributes
+            self._stale = True
+
+    def attribute(self, name: str, key: str) -> str | None:
+        """Return an attribute of the innermost open element of a name."""
+        return next((element.attributes.get(key) for element in reversed(self._open) if element.name == name), None)
 
     def _is_watched(self, element: str, key: str) -> bool:
         return key.lower() in self._watched or f"{element}_{key}".lower() in self._watched

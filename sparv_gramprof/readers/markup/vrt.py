@@ -1,4 +1,4 @@
-"""VRT, the input of the Corpus Workbench and Korp, read as `cwb-encode -xsB` reads it."""
+"""Verticals: VRT, the input of the Corpus Workbench, Korp and Sketch Engine, read as `cwb-encode -xsB` reads it."""
 
 import html
 import re
@@ -23,6 +23,8 @@ MAX_COLUMNS = 1024
 
 # Blank lines, comments and tags. A line with tabs is a tag only if it has attributes, so `<\t<\tPUNCT` is a token.
 _MARKUP = r"""^[\s\x{feff}]*(<[!?][^\t]*|<!--.*-->|</?[\w:.-]+( [^\t]*|/|\s[^<>]*=\s*["'].*["']\s*/?)?>)?\s*$"""
+_COMMENT = r"^# [^\t]*$"  # As in CoNLL.
+_TEXT_NUMBER = r"^(?:@@|##)([0-9]+)\s*$"  # The line that starts a text in COHA and COCA.
 _TAG = re.compile(r"[\s\ufeff]*<(/?)([\w:.-]+)(.*)>\s*", re.DOTALL)
 _ATTRIBUTE = re.compile(
     r"""([\w:.-]+)\s*=\s*(?:"(.*?)"(?=\s*[\w:.-]+\s*=|\s*/?$)|'([^']*)'|([^\s"']+))|(\S.*)""", re.DOTALL
@@ -39,7 +41,7 @@ def read(path: Path, options: Options) -> Iterator[Batch]:
 
 def is_token(lines: pl.Series) -> pl.Series:
     """Say which lines are tokens, and not tags, comments or blank."""
-    return ~lines.str.contains(_MARKUP)
+    return ~lines.str.contains(f"{_MARKUP}|{_COMMENT}|{_TEXT_NUMBER}")
 
 
 class _Reader:
@@ -66,7 +68,7 @@ class _Reader:
             if count := len(lines) - len(places):
                 self._rows += count
                 numbers = tokens.arg_true().cast(pl.Int64) + first_line
-                yield self._attributes.convert(self._split(lines.filter(tokens), numbers))
+                yield self._attributes.named(self._split(lines.filter(tokens), numbers))
 
     def _fail(self, problem: str, hint: str) -> NoReturn:
         raise InputError(f"{self._path}:{self._line}: {problem}.", hint=hint)
@@ -82,6 +84,9 @@ class _Reader:
             if row and list(map(_name, columns)) != list(map(_name, self._columns)):
                 self._fail("this header has other columns than the tokens before it", "Split the file here.")
             self._columns = columns
+        elif number := re.match(_TEXT_NUMBER, text):
+            self.structure.close("text", row)
+            self.structure.open("text", {"id": number[1]}, row)
         elif "<" not in text:
             self.structure.pause(row)
 

@@ -54,11 +54,12 @@ def fill_from_msd(tokens: pl.DataFrame, *, whole_tags: bool = True) -> pl.DataFr
     nothing = pl.repeat(None, len(tokens), dtype=pl.String, eager=True)
     pos, msd, feats = (tokens.get_column(name, default=nothing) for name in ("pos", "msd", "feats"))
     from_pos, from_feats = _analysed(pos, is_pos=True), _analysed(feats)
-    from_msd = _analysed(msd if from_feats["feats"].has_nulls() or from_pos["pos"].has_nulls() else nothing)
+    from_msd = _analysed(msd if from_feats["feats"].has_nulls() or from_pos["upos"].has_nulls() else nothing)
+    stated = [each["upos"] for each in (from_pos, from_feats, from_msd)]
     in_full = pl.when(pl.lit(msd).str.starts_with(pl.lit(pos))).then(from_msd["pos"])  # As with `N` and `Ncmsn`.
     whole = [from_msd["whole"]] if whole_tags else []
     return tokens.with_columns(
-        pos=pl.coalesce(from_pos["pos"], in_full, pos, from_feats["pos"], from_msd["pos"]),
+        pos=pl.coalesce(*stated, from_pos["pos"], in_full, pos, from_feats["pos"], from_msd["pos"]),
         feats=pl.coalesce(from_feats["feats"], from_feats["whole"], from_msd["feats"], *whole, from_pos["feats"]),
     )
 
@@ -85,7 +86,10 @@ def restore_relations(relations: pl.Series) -> pl.Series:
 
 
 def _analysed(column: pl.Series, *, is_pos: bool = False) -> pl.DataFrame:
-    """Return each token's `pos` and `feats` as one column gives them, or else its tag as a `whole`."""
+    """Return each token's `pos` and `feats` as one column gives them, or else its tag as a `whole`.
+
+    `upos` is the part of speech where the tag states it in UD's terms.
+    """
     codes, values = encode(column)
     counts = dict(zip(values, np.bincount(codes, minlength=len(values)).tolist(), strict=True))
     evident = {tag: _evident(tag, is_pos) for tag in counts if tag not in _NO_TAG}
@@ -99,7 +103,8 @@ def _analysed(column: pl.Series, *, is_pos: bool = False) -> pl.DataFrame:
             rows.append((None, None, f"{WHOLE_TAG}={tag.strip('| ').replace('|', '.')}"))
         else:  # An empty list of features says that the word has none, and must not give way to `msd`.
             rows.append((None, "_" if tag and column.name == "feats" else None, None))
-    return pl.DataFrame(rows, dict.fromkeys(["pos", "feats", "whole"], pl.String), orient="row")[codes]
+    table = pl.DataFrame(rows, dict.fromkeys(["pos", "feats", "whole"], pl.String), orient="row")
+    return table.with_columns(upos=pl.when(pl.lit(values).str.contains(pl.col("pos"), literal=True)).then("pos"))[codes]
 
 
 @lru_cache(2**16)

@@ -6,15 +6,16 @@ from itertools import groupby
 
 import polars as pl
 
-_ANY_NAME = r"[A-Za-z_][A-Za-z0-9_.-]{0,60}"
+_ANY_NAME = r"[A-Za-z_][A-Za-z0-9_.:-]{0,60}"
 _TEXT = r'[^"<>&\x00-\x1f]'
 
 
 def is_plain(lines: pl.Series, elements: Sequence[str], names: Iterable[str] | None = None) -> pl.Series:
     """Say which lines are like `<token pos="NN">hus</token>`, with any attributes or with only some."""
     name = _ANY_NAME if names is None else "|".join(map(pl.escape_regex, sorted(names)))
-    content = rf'(?: (?:{name})="{_TEXT}*")*>[^<>&\x00-\x1f]*'
-    choice = "|".join(f"<{element}{content}</{element}>" for element in map(pl.escape_regex, elements))
+    attributes = rf'(?: (?:{name})="{_TEXT}*")*'
+    tags = map(pl.escape_regex, elements)
+    choice = "|".join(rf"<{tag}{attributes}(?:>[^<>&\x00-\x1f]*</{tag}>|/>)" for tag in tags)
     return lines.str.contains(rf"^[ \t]*(?:{choice})[ \t]*$")
 
 
@@ -27,7 +28,7 @@ def values(lines: pl.Series, names: Collection[str], needed: Sequence[str]) -> p
     """Return some attributes of plain lines that have only these names. `word` is the element's text, if it has any."""
     rests = {name: f'="(?P<a{needed.index(name)}>[^"]*)"' if name in needed else '="[^"]*"' for name in names}
     tree = _branches([(f"{name}=", rest) for name, rest in rests.items()])
-    groups = pl.first().str.extract_groups(rf"^[ \t]*<[^ >]*(?: {tree})*>(?P<text>[^<]*)")
+    groups = pl.first().str.extract_groups(rf"^[ \t]*<[^ >]*(?: {tree})*/?>(?P<text>[^<]*)")
     table = lines.to_frame().lazy().select(groups.struct.unnest()).collect(engine="streaming")
     columns = {name: pl.col(f"a{index}") for index, name in enumerate(needed)}
     text = pl.col("text").str.strip_chars(" ").replace("", None)

@@ -1,4 +1,4 @@
-"""XML as Sparv exports it and Språkbanken offers it for download, with `<token>` or `<w>` elements.
+"""XML with an element for each token, as Sparv exports it. Other dialects are subclasses.
 
 Expat parses the document. Nearly all of it is plain lines of one token each, and those are too many to pass through
 Python: `plain_tokens` reads them, and Expat gets a processing instruction in place of each run of them.
@@ -7,7 +7,7 @@ Python: `plain_tokens` reads them, and Expat gets a processing instruction in pl
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 from xml.parsers import expat
 
 import numpy as np
@@ -16,14 +16,10 @@ import polars as pl
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.arrays import run_starts, spans
 from sparv_gramprof.errors import InputError
-from sparv_gramprof.model.tokens import Batch
-from sparv_gramprof.readers.markup import plain_tokens
-from sparv_gramprof.readers.markup.assembly import assemble, settings
 from sparv_gramprof.readers.markup.pieces import MAX_LINE_BYTES, pieces
 from sparv_gramprof.readers.markup.structure import MAX_ATTRIBUTES, Structure
 from sparv_gramprof.readers.token_attributes import LINE, TokenAttributes
-
-__all__ = ["read", "settings"]
+from sparv_gramprof.readers.xml import plain_tokens
 
 _RUN = "sparv-gramprof-plain-tokens"
 _SAMPLE_LINES = 50
@@ -31,18 +27,22 @@ _ENTITY = re.compile(rb"&(?!(?:lt|gt|amp|quot|apos);)([\w.-]{1,100});")
 _REPAIR = "If the file is a download, fetch it again. In text and values, write & as &amp; and < as &lt;."
 
 
-def read(path: Path, options: Options) -> Iterator[Batch]:
-    """Yield the tokens of a file."""
-    reader = _Reader(path, options)
-    return assemble(reader.tokens(), reader.structure, path, options)
+class XmlTokens:
+    """Splits a document into tags, which go to `structure`, and tokens.
 
+    Attributes:
+        elements: The names of the token elements, unless the options name one.
+        renamed: The usual name for each token attribute that this dialect calls something else.
+        may_lack_tokens: Whether a file with text but no tokens is left out, and not refused.
+    """
 
-class _Reader:
-    """Splits a document into tags, which go to `structure`, and tokens."""
+    elements: ClassVar[tuple[str, ...]] = ("token", "w")
+    renamed: ClassVar[dict[str, str]] = {}
+    may_lack_tokens: ClassVar[bool] = False
 
     def __init__(self, path: Path, options: Options) -> None:
         self._path, self._attributes = path, TokenAttributes(options)
-        self._elements = [options.token_element] if options.token_element else ["token", "w"]
+        self._elements = [options.token_element] if options.token_element else self.elements
         self.structure = Structure(options, self._fail)
         self._names, self._plain_names = {"word"}, {"word"}
         self._rows = self._depth = self._fed = self._length = 0
@@ -51,7 +51,7 @@ class _Reader:
         self._text: list[str] = []
         self._parsed: list[dict[str, Any]] = []
         self._order: list[tuple[int, int]] = []
-        self._plain = 0
+        self._plain = pl.Series(dtype=pl.String)
         self._parser = parser = expat.ParserCreate("utf-8")
         parser.buffer_text = parser.specified_attributes = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
@@ -63,21 +63,30 @@ class _Reader:
         """Yield the tokens of each piece, once its tags have been passed on."""
         for data, lines, first_line in pieces(self._path):
             self._has_markup = self._has_markup or not data.isspace()
+            lines = self._without_bulk(lines)
             is_plain = self._find_plain(lines)
-            plain = lines.filter(is_plain)
-            self._plain = len(plain)
-            self._feed(_with_runs(lines, is_plain) + b"\n" * data.endswith(b"\n") if len(plain) else data)
+            self._plain = lines.filter(is_plain)
+            self._feed(_with_runs(lines, is_plain) + b"\n" * data.endswith(b"\n") if len(self._plain) else data)
             if self._order:
-                yield self._attributes.convert(self._table(plain, is_plain.arg_true().cast(pl.Int64) + first_line))
+                table = self._table(self._plain, is_plain.arg_true().cast(pl.Int64) + first_line)
+                yield self._attributes.named(table, self.renamed)
         if self._has_markup:
             self._feed(b"", last=True)
         if self._rows:
             self._attributes.check(self._names, self._path, complete=False)
-        elif self._has_words:
+        elif self._has_words and not self.may_lack_tokens:
             raise InputError(
                 f"{self._path} has text but no {' or '.join(f'<{name}>' for name in self._elements)} elements.",
                 hint="Set sparv_gramprof.token_element. If it is not annotated yet, use the importer xml_import:parse.",
             )
+
+    def complete(self, tokens: pl.DataFrame) -> pl.DataFrame:
+        """Add to the words of whole sentences what the document says about them in other places."""
+        return tokens
+
+    def _without_bulk(self, lines: pl.Series) -> pl.Series:
+        """Return the lines with those blanked that are read in bulk by other means."""
+        return lines
 
     def _find_plain(self, lines: pl.Series) -> pl.Series:
         """Say which lines are plain tokens, and learn the names of their attributes."""
@@ -138,7 +147,7 @@ class _Reader:
             self.structure.close(name, self._rows)
             return
         self._token["word"] = "".join(self._text).strip(" \t\n") or self._token.get("word")
-        self._order.append((self._plain + len(self._parsed), 1))
+        self._order.append((len(self._plain) + len(self._parsed), 1))
         self._parsed.append(self._token)
         self._token, self._rows = None, self._rows + 1
 
@@ -153,21 +162,24 @@ class _Reader:
 
     def _run(self, target: str, text: str) -> None:
         if target == _RUN:
-            if self._token is not None:
-                self._refuse_nesting()
             if not self._depth:
                 self._fail("not well-formed XML: a token outside the root element", _REPAIR)
-            first, count = map(int, text.split())
-            self._order.append((first, count))
-            self._rows += count
-            self._parser.CharacterDataHandler = None
+            self._add_plain(*map(int, text.split()))
+
+    def _add_plain(self, first: int, count: int) -> None:
+        """Take a run of the piece's plain lines as the next tokens."""
+        if self._token is not None:
+            self._refuse_nesting()
+        self._order.append((first, count))
+        self._rows += count
+        self._parser.CharacterDataHandler = None
 
     def _refuse_nesting(self) -> NoReturn:
         self._fail("a token starts inside another", "Is an end tag missing? Else set sparv_gramprof.token_element.")
 
     def _table(self, plain: pl.Series, numbers: pl.Series) -> pl.DataFrame:
         """Return the plain and the parsed tokens of a piece, in the order of the file."""
-        needed = self._attributes.needed(self._names)
+        needed = sorted({*self._attributes.needed(self._names), *self._names.intersection(self.renamed)})
         table = plain_tokens.values(plain, self._plain_names, [name for name in needed if name in self._plain_names])
         table = table.with_columns(numbers.alias(LINE))
         if self._parsed:

@@ -1,0 +1,1 @@
+"""Annotated XML: Sparv's exports, TEI and PROIEL."""
