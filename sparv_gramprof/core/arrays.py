@@ -19,6 +19,8 @@ class Coded(NamedTuple):
 
     def is_known(self) -> Bools:
         """Tell which rows are not null."""
+        if not self.values.has_nulls():
+            return np.ones(len(self.codes), bool)
         return self.values.is_not_null().to_numpy()[self.codes]
 
     def decoded(self) -> pl.Series:
@@ -33,11 +35,13 @@ def encode(column: pl.Series) -> Coded:
     sentences, and in that of their hashes, files would differ between versions of polars.
     """
     column = column.cast(pl.String)
-    first = _first_equal(column.hash().to_numpy())
-    distinct = np.flatnonzero(first == np.arange(len(first)))
-    values = column.gather(distinct)
+    keys = column.hash().to_numpy()
+    if len(keys) and keys.min() == keys.max():
+        return Coded(np.zeros(len(keys), np.int64), column.gather([0]))
+    slot, slots_used, rows = _hash_table(keys)
+    values = column.gather(rows)
     order = values.arg_sort()
-    return Coded(_numbered(first, distinct[order.to_numpy()]), values.gather(order))
+    return Coded(_numbered(slot, slots_used[order.to_numpy()]), values.gather(order))
 
 
 def recode(column: Coded, values: pl.Series) -> Coded:
@@ -60,38 +64,45 @@ def scrambled(keys: Ints) -> Ints:
 
 def slots(keys: Ints, bits: int) -> Ints:
     """Spread unsigned 64-bit keys evenly over a table of `2**bits` places."""
-    return (scrambled(keys) >> np.uint64(64 - bits)).view(np.int64)
+    places = scrambled(keys)
+    places >>= np.uint64(64 - bits)
+    return places.view(np.int64)
 
 
 def factorise(keys: Ints) -> tuple[Ints, Ints]:
-    """Number unsigned 64-bit keys by their size. Return each key's number, and each number's first row."""
-    first = _first_equal(keys)
-    distinct = np.flatnonzero(first == np.arange(len(first)))
-    distinct = distinct[np.argsort(keys[distinct])]
-    return _numbered(first, distinct), distinct
+    """Number unsigned 64-bit keys by their size. Return each key's number, and a row that has each number."""
+    slot, slots_used, rows = _hash_table(keys)
+    order = np.argsort(keys[rows])
+    return _numbered(slot, slots_used[order]), rows[order]
 
 
-def _numbered(first: Ints, distinct: Ints) -> Ints:
-    """Return the place among the distinct rows of each row's first equal."""
-    code = np.empty(len(first), np.int64)
-    code[distinct] = np.arange(len(distinct))
-    return code[first]
+def _numbered(slot: Ints, in_order: Ints) -> Ints:
+    """Return the place of each row's slot among the slots that are used."""
+    number = np.empty(int(in_order.max(initial=0)) + 1, np.int64)
+    number[in_order] = np.arange(len(in_order))
+    return number[slot]
 
 
-def _first_equal(keys: Ints) -> Ints:
-    """Return the first row with the same key as each row.
+def _hash_table(keys: Ints) -> tuple[Ints, Ints, Ints]:
+    """Give each distinct key a slot. Return each row's slot, the slots that are used, and a row of each of those.
 
-    Rows claim a slot by their scrambled key, and the few that find another key there try again among themselves.
-    This is four times faster than sorting or a categorical cast.
+    Rows claim a slot by their scrambled key, and those that find another key there go on to a further table. This is
+    several times faster than sorting or a categorical cast.
     """
-    bits = max(len(keys).bit_length(), 1)
+    if not len(keys):
+        return (np.zeros(0, np.int64),) * 3
+    bits = max(len(keys).bit_length() - 1, 1)
     slot = slots(keys, bits)
-    claims = np.empty(2**bits, np.int32)
-    claims[slot[::-1]] = np.arange(len(keys), dtype=np.int32)[::-1]
-    first = claims[slot].astype(np.int64)
-    if len(others := np.flatnonzero(keys[first] != keys)):
-        first[others] = others[_first_equal(scrambled(keys[others]))]
-    return first
+    claims = np.full(2**bits, -1, np.int32)
+    claims[slot] = np.arange(len(keys), dtype=np.int32)
+    used = np.flatnonzero(claims >= 0)
+    rows = claims[used].astype(np.int64)
+    owner = np.empty(2**bits, keys.dtype)
+    owner[used] = keys[rows]
+    others = np.flatnonzero(owner[slot] != keys)
+    other_slot, other_used, other_rows = _hash_table(scrambled(keys[others]))
+    slot[others] = other_slot + 2**bits
+    return slot, np.append(used, other_used + 2**bits), np.append(rows, others[other_rows])
 
 
 def pairs(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:

@@ -92,20 +92,24 @@ class _Order(NamedTuple):
 def _tally(found: Observed, words: Words, order: _Order) -> tuple[pl.DataFrame, dict[str, Ints]]:
     """Count observations. Return the labels that occur, and the columns of the cells and entries."""
     rank, codes = order.rank[found.rows], found.codes
-    cell = words.codes[found.rows] * len(found.labels) + codes
+    cell = words.codes[found.rows]
+    cell *= len(found.labels)
+    cell += codes
     if found.labels["value"].has_nulls() or order.weight is not None:
         counted = found.labels["value"].is_not_null().to_numpy()[codes]
         counted = counted if order.weight is None else counted & (order.weight[rank] > 0)
         rank, cell = rank[counted], cell[counted]
     # One sort of plain integers, with the token's rank in the low bits, is several times faster than grouping.
     bits = len(order.rank).bit_length()
-    keys = cell << bits
-    keys |= rank
-    keys.sort()
-    cell, rank = keys >> bits, keys & (2**bits - 1)
+    cell <<= bits
+    cell |= rank
+    cell.sort()
+    rank = cell & (2**bits - 1)
+    cell >>= bits
     text, block = order.text[rank], order.block[rank]
     starts = run_starts(cell, text, block)
-    sums = np.arange(len(rank) + 1) if order.weight is None else np.cumsum(np.append(0, order.weight[rank]))
+    bounds = np.append(starts, len(rank))
+    sums = bounds if order.weight is None else np.cumsum(np.append(0, order.weight[rank]))[bounds]
     cell = cell[starts]
     firsts = run_starts(cell)
     word, label = np.divmod(cell[firsts], max(len(found.labels), 1))
@@ -117,7 +121,7 @@ def _tally(found: Observed, words: Words, order: _Order) -> tuple[pl.DataFrame, 
         "entries": np.diff(firsts, append=len(starts)),
         "text": text[starts],
         "block": block[starts],
-        "count": np.diff(sums[starts], append=sums[-1]),
+        "count": np.diff(sums),
     }
 
 
@@ -139,7 +143,9 @@ def _sizes(shard: Shard) -> pl.DataFrame:
     has_features = (feats.values != NO_FEATS).to_numpy()[feats.codes]
     has = (shard.column(CHOSEN_LEMMA).is_known(), has_features, shard.column("deprel").is_known())
     by_sentence = [np.diff(shard.starts) + skipped, skipped]
-    by_sentence += [np.diff(np.append(0, np.cumsum(mask))[shard.starts]) for mask in has]
+    by_sentence += [
+        np.diff(shard.starts) - np.diff(np.searchsorted(np.flatnonzero(~mask), shard.starts)) for mask in has
+    ]
     texts, row = np.unique(sentences["text"].to_numpy(), return_inverse=True)
     sizes = [np.bincount(row, each).astype(np.int64) for each in by_sentence]
     return pl.DataFrame({"text": texts, **dict(zip(TEXT_SIZES, sizes, strict=True))})
