@@ -1,7 +1,8 @@
 """What every reader yields, so that counting is written once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
@@ -64,6 +65,23 @@ class Tally:
 
     counts: pl.DataFrame
     texts: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class TinyFile:
+    """A way to read a source that is quicker together with its neighbours. It serves as a `Source.read`.
+
+    Attributes:
+        path: The file.
+        read_together: Yields the batches of each of several files. Neighbours share this function.
+    """
+
+    path: Path
+    read_together: Callable[[Sequence[Path]], Iterator[Iterator[Batch]]]
+
+    def __call__(self) -> Iterator[Batch]:
+        """Read the file alone."""
+        return next(self.read_together([self.path]))
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,17 @@ from sparv_gramprof.config.experiments import for_reading
 from sparv_gramprof.config.formats import COMPRESSIONS, FORMATS, extension_of, source_files
 from sparv_gramprof.core.files import digest, fingerprint
 from sparv_gramprof.errors import ConfigError, InputError, suggest
-from sparv_gramprof.model.tokens import Source
+from sparv_gramprof.model.tokens import Source, TinyFile
 
 _USUAL_PACKING = 8
+_TINY_BYTES = 2**20
 
 
 def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
     """Return the sources in a folder, or the one that a file is.
 
     A reader is a module with `read(path, options)`, which yields batches, and `settings(options)`, which returns
-    all that `read` takes from the options.
+    all that `read` takes from the options. It may also have `read_together(paths, options)`, for tiny files.
     """
     if kind not in FORMATS:
         raise ConfigError(f"'{kind}' is not a source format.", hint=suggest(kind, FORMATS))
@@ -31,6 +32,7 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
         )
     options = for_reading(options)
     settings = reader.settings(options)
+    together = partial(reader.read_together, options=options) if hasattr(reader, "read_together") else None
     sources: dict[str, Source] = {}
     for path in paths:
         name = path.relative_to(folder).as_posix()
@@ -46,5 +48,6 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
         read = partial(reader.read, path, options)
         size = path.stat().st_size * (_USUAL_PACKING if path.suffix.lower() in COMPRESSIONS else 1)
         skim = read if kind == "conllu" else None
-        sources[stem] = Source(name, stem, version, size, read, skim, kind != "profiles_json")
+        whole = TinyFile(path, together) if together and size < _TINY_BYTES else read
+        sources[stem] = Source(name, stem, version, size, whole, skim, kind != "profiles_json")
     return list(sources.values())

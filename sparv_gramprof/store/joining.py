@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Ints
-from sparv_gramprof.model.tokens import VARIES, Batch, Source, Tally
+from sparv_gramprof.model.tokens import VARIES, Batch, Source, Tally, TinyFile
 
 FEWEST_TOKENS = 400_000
 
@@ -49,9 +50,9 @@ class Joiner:
         """Yield the joined batches. A tally is its group's only batch."""
         held: list[tuple[int, Batch]] = []
         tokens = 0
-        for number, source in enumerate(self._sources):
+        for number, batches in enumerate(_read(self._sources)):
             self.first_texts.append(self.first_texts[-1])
-            for batch in source.read():
+            for batch in batches:
                 if len(batch.texts):
                     self._texts.append(batch.texts)
                     self.first_texts[-1] += len(batch.texts)
@@ -109,3 +110,13 @@ class Joiner:
         names = sources.select("source", name=pl.lit(texts["name"]).cast(pl.String).fill_null(unnamed))
         attributes = [texts[name] for name in sorted(texts.columns) if name != "name" and texts[name].count()]
         return pl.DataFrame([*names, *attributes])
+
+
+def _read(sources: Sequence[Source]) -> Iterator[Iterator[Batch | Tally]]:
+    """Yield the batches of each source. Runs of tiny files are read together."""
+    readings = (source.read for source in sources)
+    for together, run in groupby(readings, lambda read: read.read_together if isinstance(read, TinyFile) else None):
+        if together:
+            yield from together([read.path for read in run if isinstance(read, TinyFile)])
+        else:
+            yield from (read() for read in run)

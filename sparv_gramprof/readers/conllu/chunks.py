@@ -5,7 +5,7 @@ Each call to polars has a fixed cost that adds up over many small files, so ther
 
 import re
 from pathlib import Path
-from typing import Final, NoReturn
+from typing import Final, NamedTuple, NoReturn
 
 import numpy as np
 import polars as pl
@@ -22,13 +22,22 @@ _ENGINE: Final = "in-memory"  # The streaming engine takes longer to start, and 
 _STANDARD_ORDER = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 
 
+class Parsed(NamedTuple):
+    """The `tokens` with UD's tags, the `sentence_ids` and the `comments` of a `Chunk`, or of one file within it."""
+
+    tokens: pl.DataFrame
+    sentence_ids: pl.Series
+    comments: pl.DataFrame
+
+
 class Chunk:
     """Whole sentences.
 
     Attributes:
         lines: The number of lines.
         sentences: The number of sentences.
-        tokens: As in a `Batch`.
+        tokens: As in a `Batch`, but with the tags as they are written.
+        word_lines: Each token's line, from 0.
         sentence_ids: Each sentence's `sent_id`, or null.
         comments: `sentence`, `key` and `value` of the comments that may be about a text.
     """
@@ -37,15 +46,14 @@ class Chunk:
         self._data, self._path, self._first_line = data, path, first_line
         rows = self._read_rows()
         self.lines = len(rows)
-        self._word_lines = np.flatnonzero(rows["is_word"].to_numpy())
+        self.word_lines = np.flatnonzero(rows["is_word"].to_numpy())
         tokens = rows.lazy().filter("is_word").select(_TOKENS).collect(engine=_ENGINE)
         ids = tokens["id"].to_numpy()
-        self._sentence_lines = self._word_lines[ids == 1]
+        self._sentence_lines = self.word_lines[ids == 1]
         self.sentences = len(self._sentence_lines)
         self.sentence_ids, self.comments = self._comments(rows)
         self._check_columns(rows)
         self._check_numbers(rows, tokens, ids)
-        tokens = self._with_standard_tags(tokens)
         self.tokens = tokens.insert_column(0, pl.Series("sentence", np.cumsum(ids == 1, dtype=np.uint32) - 1))
 
     def _read_rows(self) -> pl.DataFrame:
@@ -66,15 +74,6 @@ class Chunk:
         except pl.exceptions.PolarsError as error:
             require_utf8(self._data, self._path, self._first_line)
             raise InputError(f"{self._path}: cannot be read as CoNLL-U: {error}") from None
-
-    def _with_standard_tags(self, tokens: pl.DataFrame) -> pl.DataFrame:
-        """Convert other tagsets than UD's. XPOS gives the features only where FEATS is never used."""
-        if not looks_standard(tokens):
-            has_feats = (tokens["feats"] != "_").any()
-            tags = tokens.select("pos", pl.when(has_feats).then("feats"), msd="xpos")
-            tags = fill_from_msd(tags, whole_tags=False)
-            tokens = tokens.with_columns(tags["pos"], tags["feats"].fill_null("_"))
-        return tokens.replace_column(tokens.get_column_index("deprel"), restore_relations(tokens["deprel"]))
 
     def _fail(self, line: int, problem: str, hint: str) -> NoReturn:
         require_utf8(self._data, self._path, self._first_line)
@@ -119,7 +118,9 @@ class Chunk:
         named[sentence[is_id]] = np.flatnonzero(is_id)
         values = pl.concat([comments["value"], _NO_VALUE])
         about = np.flatnonzero(of_text & (sentence < self.sentences))
-        return values[named[:-1]], pl.DataFrame([pl.Series(sentence[about]), comments["key"][about], values[about]])
+        return values[named[:-1]], pl.DataFrame(
+            [pl.Series("sentence", sentence[about]), comments["key"][about], values[about]]
+        )
 
     def _check_columns(self, rows: pl.DataFrame) -> None:
         # An empty last column looks like a missing one.
@@ -133,15 +134,25 @@ class Chunk:
         if not in_order.all():
             row = in_order.argmin()
             hint = "Each sentence counts its words 1, 2, 3. Is a line missing or doubled?"
-            self._fail(int(self._word_lines[row]), f"word number {ids[row]} is out of order", hint)
+            self._fail(int(self.word_lines[row]), f"word number {ids[row]} is out of order", hint)
         if ids.max(initial=0) > MAX_SENTENCE_TOKENS:
             problem = f"the sentence has more than {MAX_SENTENCE_TOKENS:,} words"
-            self._fail(int(self._word_lines[ids.argmax()]), problem, "Split the text into sentences.")
+            self._fail(int(self.word_lines[ids.argmax()]), problem, "Split the text into sentences.")
         if tokens["head"].has_nulls():
-            written = rows["head"].gather(self._word_lines)
+            written = rows["head"].gather(self.word_lines)
             if len(wrong := (tokens["head"].is_null() & (written != "_")).arg_true()):
                 problem = f"the head {written[wrong[0]]!r} is not a word number"
-                self._fail(int(self._word_lines[wrong[0]]), problem, f"The columns must be {_STANDARD_ORDER}.")
+                self._fail(int(self.word_lines[wrong[0]]), problem, f"The columns must be {_STANDARD_ORDER}.")
+
+
+def with_standard_tags(tokens: pl.DataFrame) -> pl.DataFrame:
+    """Convert other tagsets than UD's. XPOS gives the features only where FEATS is never used."""
+    if not looks_standard(tokens):
+        has_feats = (tokens["feats"] != "_").any()
+        tags = tokens.select("pos", pl.when(has_feats).then("feats"), msd="xpos")
+        tags = fill_from_msd(tags, whole_tags=False)
+        tokens = tokens.with_columns(tags["pos"], tags["feats"].fill_null("_"))
+    return tokens.replace_column(tokens.get_column_index("deprel"), restore_relations(tokens["deprel"]))
 
 
 def _known(name: str) -> pl.Expr:

@@ -73,8 +73,18 @@ def identify(counts: Mapping[str, int]) -> str | None:
 
 def looks_standard(tokens: pl.DataFrame) -> bool:
     """Say whether a sample of the tokens has UD parts of speech and features, so that there is nothing to convert."""
-    sample = tokens["pos", "feats"].gather_every(len(tokens) // _SAMPLE + 1)
-    pos, feats = (set(column.to_list()) - {None, "_"} for column in sample)
+    return _are_standard(*(tokens[name].gather_every(len(tokens) // _SAMPLE + 1) for name in ("pos", "feats")))
+
+
+def is_plain_ud(tokens: pl.DataFrame) -> bool:
+    """Say whether every token has UD's tags and relations, so that no part of them has anything to convert."""
+    pos, feats, relations = (tokens[name].unique() for name in ("pos", "feats", "deprel"))
+    lowered = (each for each in relations.drop_nulls() if each != each.upper())
+    return _are_standard(pos, feats) and not any(each.upper() in MAMBA_RELATIONS for each in lowered)
+
+
+def _are_standard(*columns: pl.Series) -> bool:
+    pos, feats = (set(column.to_list()) - {None, "_"} for column in columns)
     return bool(feats) and pos <= UPOS and all(map(_STANDARD_FEATS.fullmatch, feats))
 
 
