@@ -209,7 +209,7 @@ def test_skimming_keeps_the_targets_counts_and_sentences_exact(synthetic, counte
     text = "".join(path.read_text() for path in sorted(synthetic.iterdir())[::4])
     text = text.replace("\tbell\t", unicodedata.normalize("NFD", "\tbéll\t")).replace("\tlass\tN", "\t|lass|x|\tN", 40)
     text = text.replace("\tneighbour\tN", "\t_\tN", 40)
-    settings = {"targets": ["lass", "béll", "neighbour"], "periods": "century", **options}
+    settings = {"targets": ["lass", "béll", "neighbour"], "periods": "century", "unit": "text", **options}
     full, skimmed = (counted(text, skim=skim, **settings) for skim in (False, True))
     assert skimmed.texts["skipped"].sum() > 0
     assert skimmed.texts.select("name", "tokens", "@date").equals(full.texts.select("name", "tokens", "@date"))
