@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs
+.PHONY: demo test quick lint docs
 
 demo: .venv/ready
 	$(BIN)/gramprof demo
 
 test: .venv/tools
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
+
+quick: .venv/tools
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup -m "not slow"
 
 lint: .venv/tools
 	$(BIN)/ruff check .

@@ -9,6 +9,15 @@ from sparv_gramprof.synthetic import write_corpus
 from tests.corpus import Corpus
 
 ROOT = Path(__file__).parent.parent
+SLOW_FIXTURES = {"sparv_env", "data", "browser", "server"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that use Sparv, real data, the browser or the database. `make quick` leaves them out."""
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

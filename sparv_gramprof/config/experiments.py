@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sparv_gramprof.config import Options
+from sparv_gramprof.config.counting import CountingOptions
 from sparv_gramprof.config.declare import declared
 from sparv_gramprof.config.korp import KorpOptions
 from sparv_gramprof.config.output import OutputOptions
@@ -27,7 +28,9 @@ _NAME = r"\w[\w.+=,@ ()-]*(?<![. ])"
 _MAX_NAME_BYTES = 200
 _VALUES = {key: attrgetter(key) for key, _ in declared(Options) if key != "experiments"}
 _LEXICON = {"lemma_attribute", "fold_case", "aliases", "ambiguous_lemmas", "multiword_lemmas"}
-_COUNTING = _LEXICON | {key for group in (ReadingOptions, ParsingOptions) for key, _ in declared(group)}
+_COUNTING = _LEXICON | {
+    key for group in (ReadingOptions, ParsingOptions, CountingOptions) for key, _ in declared(group)
+}
 _WHOLE_RUN = {"experiments", "profiles_json"} | {
     key for group in (OutputOptions, KorpOptions) for key, _ in declared(group)
 }

@@ -106,7 +106,8 @@ def add_largest_text(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
 def _largest_text(comparison: Comparison, words: Ints, split: Ints) -> tuple[Floats, Ints]:
     top = comparison.table.dispersion.top[words][:, comparison.periods]
     is_before = np.arange(top.shape[1]) < split[:, None]
-    tops = np.stack([np.where(side, top, 0).max(axis=1) for side in (is_before, ~is_before)])
+    word = np.arange(len(split))
+    tops = np.stack([top[word, np.where(side, top >> 32, -1).argmax(axis=1)] for side in (is_before, ~is_before)])
     shares = ratio(tops >> 32, before_and_after(comparison.tokens[words], split))
-    side, word = shares.argmax(axis=0), np.arange(len(split))
+    side = shares.argmax(axis=0)
     return shares[side, word], tops[side, word] & 0xFFFFFFFF

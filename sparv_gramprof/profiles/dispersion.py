@@ -13,12 +13,15 @@ class Dispersion:
     Attributes:
         texts: For each word and period, the number of texts.
         top: For each word and period, the largest text's tokens in the high half, and that text in the low half.
+            Of equally large texts, it is the last by name, however the files are ordered.
     """
 
     def __init__(self, period: Ints, texts: pl.DataFrame, words: int, periods: int) -> None:
         self.texts = np.zeros((words, periods), np.int32)
         self.top = np.zeros((words, periods), np.int64)
         self._period = period
+        self._by_name = texts["name"].arg_sort().to_numpy().astype(np.int64)
+        self._name_rank = np.argsort(self._by_name)
         self._awaited = texts["tokens"].to_numpy().copy()
         if texts["skipped"].sum():  # Skimmed counts are partly estimates, and have few words. All texts can wait.
             self._awaited[:] = np.iinfo(np.int64).max
@@ -40,8 +43,9 @@ class Dispersion:
             cells = self._held.tocoo()
             self._record(cells.row, cells.col, cells.data)
             self._held = None
+        self.top = self.top >> 32 << 32 | self._by_name[self.top & 0xFFFFFFFF]
 
     def _record(self, word: Ints, text: Ints, tokens: Ints) -> None:
         cell = word.astype(np.int64) * self.texts.shape[1] + self._period[text]
         np.add.at(self.texts.reshape(-1), cell, np.int32(1))
-        np.maximum.at(self.top.reshape(-1), cell, tokens.astype(np.int64) << 32 | text)
+        np.maximum.at(self.top.reshape(-1), cell, tokens.astype(np.int64) << 32 | self._name_rank[text])

@@ -15,6 +15,7 @@ from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.design.units import Design, make_design
 from sparv_gramprof.model.counts import BLOCKS, FEATS, FILLER, WORD, Counts
 from sparv_gramprof.model.parts import Entries, Part
+from sparv_gramprof.profiles.dealing import deal
 from sparv_gramprof.profiles.dispersion import Dispersion
 from sparv_gramprof.profiles.numbering import Labels, Members, Numbering
 from sparv_gramprof.profiles.rare_fillers import RareFillers
@@ -115,11 +116,11 @@ def tabulate(counts: Counts, settings: TableSettings, resamples: bool) -> Table:
     dispersion.finish()
     matrix = total.total()
     keys = rows.keys().astype(np.int64)
+    word, label, label_names = keys >> 32, keys & 0xFFFFFFFF, labels.table()
     if design.kind == "token":
-        matrix = _deal(matrix, design, settings.seed)
-    return Table(
-        counts, settings, design, vocabulary, dispersion, keys >> 32, keys & 0xFFFFFFFF, labels.table(), matrix
-    )
+        names, pools = pl.concat([vocabulary.words["lemma"], vocabulary.classes]), np.bincount(design.period).max()
+        matrix = deal(matrix, word, label_names[label], names, int(pools), settings.seed)
+    return Table(counts, settings, design, vocabulary, dispersion, word, label, label_names, matrix)
 
 
 class _Piece(NamedTuple):
@@ -159,12 +160,3 @@ def _piece(
 def _by_unit(entries: Entries, design: Design) -> csr_array:
     column = design.column.reshape(-1)[entries.text * BLOCKS + entries.block]
     return relabelled(entries.count, column, entries.offsets, len(design.period))
-
-
-def _deal(matrix: csr_array, design: Design, seed: int) -> csr_array:
-    """Deal each count at random over the pools of its period."""
-    matrix.sort_indices()
-    cells, pools = matrix.tocoo(), int(np.sum(design.period == design.period[0]))
-    dealt = np.random.default_rng(seed).multinomial(cells.data, np.full(pools, 1 / pools))
-    entry, pool = np.nonzero(dealt)
-    return csr_array((dealt[entry, pool], (cells.row[entry], cells.col[entry] + pool)), shape=matrix.shape)

@@ -126,8 +126,8 @@ def gain_from_choosing(splits: Ints) -> Floats:
     """Return by how many standard deviations the best of some splits exceeds a given one, when nothing changes.
 
     The largest of k standard normal variables with the correlation r has a mean of at most sqrt(2 * (1 - r) * ln k).
-    Splits share most of their units, and r = .7 fits simulated series of 3 to 30 equal periods to within a quarter of
-    a standard deviation. A test repeats that simulation.
+    Splits share most of their units, and r = .7 gives sqrt(0.6 * ln k). That is an approximation: it is within 0.3 of
+    the mean in simulated series of 3 to 12 equal periods, which a test repeats, and 0.6 too low at 30 periods.
     """
     correlation = 0.7
     return np.sqrt(2 * (1 - correlation) * np.log(splits))

@@ -1,6 +1,5 @@
 """The default method: is it real, how, when, and whose change is it?"""
 
-import dataclasses
 from itertools import combinations
 
 import numpy as np
@@ -224,8 +223,20 @@ def test_thousands_of_texts_are_pooled(tmp_path):
 def test_results_follow_from_the_seed(synthetic_counts, demo):
     assert score(synthetic_counts, periods="20 years")["scores"].equals(demo["scores"])
     assert not score(synthetic_counts, periods="20 years", seed=2)["scores"]["p"].equals(demo["scores"]["p"])
-    shuffled = dataclasses.replace(synthetic_counts, sources=synthetic_counts.sources[::-1])
-    assert score(shuffled, periods="20 years")["scores"].equals(demo["scores"])
+
+
+def test_the_order_of_the_files_does_not_matter(synthetic, synthetic_counts, demo, tmp_path):
+    for number, name in enumerate(reversed(synthetic_counts.sources)):
+        (tmp_path / f"{number:04}.conllu").write_bytes((synthetic / name).read_bytes())
+    counts = count(tmp_path)
+    assert counts.texts["name"].to_list() != synthetic_counts.texts["name"].to_list()
+    assert score(counts, periods="20 years")["scores"].equals(demo["scores"])
+
+
+def test_every_word_without_evidence_was_tested(demo):
+    without = demo["scores"].filter(status="no_evidence")
+    assert not without["p"].has_nulls() and not without["q"].has_nulls()
+    assert set(without.filter(reason="no category varies").select("p", "q").rows()) == {(1, 1)}
 
 
 def test_known_changes_in_icelandic(icepahc_counts):

@@ -53,7 +53,7 @@ def _ranked_series(profiles: pl.DataFrame, words: pl.DataFrame) -> tuple[pl.Data
 
     `row` is one of its rows, and `vector` one of its category's. Codes sort three times faster than names.
     """
-    codes = [encode(pl.concat([words[name], profiles[name]])).codes for name in ("category", "value")]
+    codes = [_alphabetical_codes(pl.concat([words[name], profiles[name]])) for name in ("category", "value")]
     category, value = (code[len(words) :] for code in codes)
     word = profiles["id"].to_numpy()
     vector = word * (category.max(initial=0) + 1) + category
@@ -72,6 +72,11 @@ def _ranked_series(profiles: pl.DataFrame, words: pl.DataFrame) -> tuple[pl.Data
     place = pl.when("pooled").then(_MOST_VALUES).otherwise(pl.Series(np.arange(len(row)) - firsts[group]))
     series = series.with_columns(place=place, vector=row[firsts[group]])
     return series.filter(in_lead | carried), order
+
+
+def _alphabetical_codes(column: pl.Series) -> Ints:
+    codes, values = encode(column)
+    return np.argsort(values.arg_sort().to_numpy())[codes]
 
 
 def _as_lists(rows: pl.DataFrame) -> pl.DataFrame:
