@@ -4,6 +4,7 @@ import dataclasses
 import math
 import os
 from collections.abc import Iterator, Mapping
+from datetime import date
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
 
@@ -86,7 +87,7 @@ def describe(hint: Any) -> str:
 
 def _checked(value: Any, field: dataclasses.Field[Any], key: str) -> Any:
     try:
-        value = _convert(value, field.type)
+        value = _convert(_dates_as_text(value), field.type)
     except ValueError:
         hint = field.metadata["doc"]
         if isinstance(value, bool) or (isinstance(value, list) and any(isinstance(item, bool) for item in value)):
@@ -98,6 +99,15 @@ def _checked(value: Any, field: dataclasses.Field[Any], key: str) -> Any:
     if high is not None and value > high:
         raise ConfigError(f"{key} must be at most {high}, not {value}.", hint=field.metadata["doc"])
     return value
+
+
+def _dates_as_text(value: Any) -> Any:
+    """Return a setting with its dates written out, as keys too. YAML's usual loader makes dates of `1850-01-01`."""
+    if type(value) is dict:
+        return {_dates_as_text(key): _dates_as_text(item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(_dates_as_text, value))
+    return str(value) if isinstance(value, date) else value
 
 
 def _convert(value: Any, hint: Any) -> Any:

@@ -12,7 +12,8 @@ def reference() -> Iterator[str]:
     yield "# Options\n\n<!-- Generated from the code by `make docs`. -->\n"
     yield "These keys go under `sparv_gramprof:` in `config.yaml`. `sparv modules sparv_gramprof` lists them too."
     yield "A list with one item may be written as that item, except under `targets` and `exclude`, where text"
-    yield "names a file. Paths are relative to the corpus directory."
+    yield "names a file. Paths are relative to the corpus directory. A value means what is written, so `010`, `1.10`"
+    yield "and `no` need no quotes where text is expected. A key that is repeated in one file is refused."
     for group in reversed(Options.__bases__):
         yield f"\n## {str(group.__doc__).rstrip('.')}\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|"
         for key, field in declared(group):

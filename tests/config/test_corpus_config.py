@@ -80,3 +80,8 @@ def test_the_example_configs_mean_what_yaml_says():
 def test_a_wrong_language_code_gets_the_right_one(read, language, hint):
     with pytest.raises(GramprofError, match=f"(?s)not '{language}'.*{hint}"):
         check_language(read(f"metadata: {{language: {language}}}"))
+
+
+def test_dates_from_another_yaml_loader_are_text_too():
+    settings = yaml.safe_load("periods: {1850-01-01: [1850-01-01, 1899-12-31]}")
+    assert Options.of(settings).periods == {"1850-01-01": ["1850-01-01", "1899-12-31"]}

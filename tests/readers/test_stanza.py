@@ -4,7 +4,6 @@ import hashlib
 import json
 import shutil
 import threading
-from contextlib import nullcontext
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from types import SimpleNamespace
@@ -129,7 +128,6 @@ def test_multiword_tokens_become_their_words(tmp_path, data, monkeypatch):
         document.set_mwt_expansions(["de le"])
         return document
 
-    monkeypatch.setattr(stanza_tasks, "shortcuts", nullcontext)
     steps = {"tokenize": lambda text: Document([tokens], text), "mwt": expand}
     monkeypatch.setattr(stanza_tasks, "processors", lambda _: {k: SimpleNamespace(process=v) for k, v in steps.items()})
     stanza_tasks.tokenise(Models("fr", Options().stanza), "du pain", tmp_path / "words")

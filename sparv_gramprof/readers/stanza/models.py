@@ -18,7 +18,6 @@ from sparv_gramprof.config.parsing import StanzaOptions
 from sparv_gramprof.core.file_digests import content_digests, read_record
 from sparv_gramprof.core.files import digest, user_path
 from sparv_gramprof.errors import ConfigError, suggest
-from sparv_gramprof.readers.stanza.shortcuts import without_optimiser_hooks
 
 _PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 _CPU_BATCH_TOKENS = 1_000
@@ -90,7 +89,6 @@ def processors(models: Models) -> dict[str, Any]:
             if not options.dir:  # One worker downloads while the others wait.
                 stack.enter_context(FileLock(folder / ".download.lock"))
             stack.enter_context(redirect_stderr(StringIO()))
-            stack.enter_context(without_optimiser_hooks())
             pipeline = stanza.Pipeline(
                 models.language,
                 dir=str(folder),
@@ -130,7 +128,7 @@ def _other_version(language: str, folder: Path, error: Exception) -> ConfigError
         f"damaged ({type(error).__name__}: {error}).",
         hint=f"Fetch them into an empty folder with Stanza {installed}, and name that in sparv_gramprof.stanza.dir:\n"
         f"  pip install stanza=={installed}\n"
-        f"  python -c \"import stanza; stanza.download('{language}', model_dir='stanza-{installed}')\"",
+        f"  python -c \"import stanza; stanza.download('{language}', 'stanza-{installed}')\"",
     )
 
 

@@ -13,7 +13,6 @@ from sparv_gramprof.model.tokens import TOKENS
 from sparv_gramprof.readers.conllu.skimming import SAMPLE
 from sparv_gramprof.readers.stanza.lemmas import lemmas_under_every_tag
 from sparv_gramprof.readers.stanza.models import Models, as_document, processors
-from sparv_gramprof.readers.stanza.shortcuts import shortcuts
 
 _PLACED = {"sentence": pl.UInt32, "id": pl.UInt32, "form": pl.String, "start": pl.Int64, "end": pl.Int64}
 _PARSED = {name: kind for name, kind in TOKENS.items() if name not in _PLACED} | {"xpos": pl.String()}
@@ -36,8 +35,7 @@ def load(path: Path) -> pl.DataFrame:
 def tokenise(models: Models, text: str, path: Path) -> None:
     """Save the words of a piece. A multiword token, such as French `du`, becomes its words."""
     steps = processors(models)
-    with shortcuts(steps):
-        document = steps["tokenize"].process(text)
+    document = steps["tokenize"].process(text)
     if "mwt" in steps and document.sentences:
         document = steps["mwt"].process(document)
     limit = models.options.max_sentence_length
@@ -80,9 +78,8 @@ def parse(models: Models, sentences: dict[Path, list[int]]) -> None:
     chosen = {path: words.filter("chosen") for path, words in pieces.items()}
     forms = pl.concat(words.group_by("sentence", maintain_order=True).agg("form") for words in chosen.values())
     document = as_document([[{"text": form} for form in sentence] for sentence in forms["form"].to_list()])
-    with shortcuts(steps := processors(models)):
-        for step in ("pos", "lemma", "depparse"):
-            document = steps[step].process(document)
+    for step in ("pos", "lemma", "depparse"):
+        document = processors(models)[step].process(document)
     rows = iter(document.get(["lemma", "upos", "feats", "head", "deprel", "xpos"]))
     for path, words in chosen.items():
         parsed = words.with_columns(pl.DataFrame(list(islice(rows, len(words))), _PARSED, orient="row"))
@@ -92,6 +89,5 @@ def parse(models: Models, sentences: dict[Path, list[int]]) -> None:
 def possible_lemmas(models: Models, forms: list[str], path: Path) -> None:
     """Save every lemma that some word forms can get."""
     steps = processors(models)
-    with shortcuts(steps):
-        rows = lemmas_under_every_tag(steps["lemma"], forms, steps["pos"].get_known_upos())
+    rows = lemmas_under_every_tag(steps["lemma"], forms, steps["pos"].get_known_upos())
     save(pl.DataFrame(sorted(rows), LEMMAS, orient="row"), path)
