@@ -38,10 +38,10 @@ def encode(column: pl.Series) -> Coded:
     keys = column.hash().to_numpy()
     if len(keys) and keys.min() == keys.max():
         return Coded(np.zeros(len(keys), np.int64), column.gather([0]))
-    slot, slots_used, rows = _hash_table(keys)
+    bucket, buckets_used, rows = _hash_table(keys)
     values = column.gather(rows)
     order = values.arg_sort()
-    return Coded(_numbered(slot, slots_used[order.to_numpy()]), values.gather(order))
+    return Coded(_numbered(bucket, buckets_used[order.to_numpy()]), values.gather(order))
 
 
 def recode(column: Coded, values: pl.Series) -> Coded:
@@ -62,8 +62,8 @@ def scrambled(keys: Ints) -> Ints:
     return keys * np.uint64(0x9E3779B97F4A7C15)
 
 
-def slots(keys: Ints, bits: int) -> Ints:
-    """Spread unsigned 64-bit keys evenly over a table of `2**bits` places."""
+def buckets(keys: Ints, bits: int) -> Ints:
+    """Spread unsigned 64-bit keys evenly over a table of `2**bits` buckets."""
     places = scrambled(keys)
     places >>= np.uint64(64 - bits)
     return places.view(np.int64)
@@ -71,38 +71,38 @@ def slots(keys: Ints, bits: int) -> Ints:
 
 def factorise(keys: Ints) -> tuple[Ints, Ints]:
     """Number unsigned 64-bit keys by their size. Return each key's number, and a row that has each number."""
-    slot, slots_used, rows = _hash_table(keys)
+    bucket, buckets_used, rows = _hash_table(keys)
     order = np.argsort(keys[rows])
-    return _numbered(slot, slots_used[order]), rows[order]
+    return _numbered(bucket, buckets_used[order]), rows[order]
 
 
-def _numbered(slot: Ints, in_order: Ints) -> Ints:
-    """Return the place of each row's slot among the slots that are used."""
+def _numbered(bucket: Ints, in_order: Ints) -> Ints:
+    """Return the place of each row's bucket among the buckets that are used."""
     number = np.empty(int(in_order.max(initial=0)) + 1, np.int64)
     number[in_order] = np.arange(len(in_order))
-    return number[slot]
+    return number[bucket]
 
 
 def _hash_table(keys: Ints) -> tuple[Ints, Ints, Ints]:
-    """Give each distinct key a slot. Return each row's slot, the slots that are used, and a row of each of those.
+    """Give each distinct key a bucket. Return each row's bucket, the buckets that are used, and a row of each of those.
 
-    Rows claim a slot by their scrambled key, and those that find another key there go on to a further table. This is
+    Rows claim a bucket by their scrambled key, and those that find another key there go on to a further table. This is
     several times faster than sorting or a categorical cast.
     """
     if not len(keys):
         return (np.zeros(0, np.int64),) * 3
     bits = max(len(keys).bit_length() - 1, 1)
-    slot = slots(keys, bits)
+    bucket = buckets(keys, bits)
     claims = np.full(2**bits, -1, np.int32)
-    claims[slot] = np.arange(len(keys), dtype=np.int32)
+    claims[bucket] = np.arange(len(keys), dtype=np.int32)
     used = np.flatnonzero(claims >= 0)
     rows = claims[used].astype(np.int64)
     owner = np.empty(2**bits, keys.dtype)
     owner[used] = keys[rows]
-    others = np.flatnonzero(owner[slot] != keys)
-    other_slot, other_used, other_rows = _hash_table(scrambled(keys[others]))
-    slot[others] = other_slot + 2**bits
-    return slot, np.append(used, other_used + 2**bits), np.append(rows, others[other_rows])
+    others = np.flatnonzero(owner[bucket] != keys)
+    other_bucket, other_used, other_rows = _hash_table(scrambled(keys[others]))
+    bucket[others] = other_bucket + 2**bits
+    return bucket, np.append(used, other_used + 2**bits), np.append(rows, others[other_rows])
 
 
 def pairs(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:

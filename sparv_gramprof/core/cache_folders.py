@@ -6,7 +6,9 @@ user's, so nothing is removed from it unless both the folder and the file have n
 
 import json
 import re
-from collections.abc import Collection
+import weakref
+from collections import Counter
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,8 @@ Record = dict[str, Any]
 
 _RECORD = "record.json"
 _STORED = re.compile(rf"{DIGEST}\.(parquet|arrows)")  # Release 1.0 also wrote Arrow files.
+_users: Counter[Path] = Counter()
+"""How many objects in this process refer to files in each folder."""
 
 
 def cache_folder(cache: Path, kind: str, key: Any) -> Path:
@@ -47,6 +51,19 @@ def read_record(folder: Path, *, verify: bool = True) -> Record | None:
     if check != digest(content) or (verify and not all(is_intact(folder / name) for name in content["files"])):
         return None
     return content["record"]
+
+
+def keep_for(user: object, folder: Path) -> None:
+    """Keep a folder for as long as an object lives, so that counting again does not break earlier results."""
+    _users[folder] += 1
+    weakref.finalize(user, _users.subtract, [folder])
+
+
+def remove_unused(folders: Iterable[Path]) -> None:
+    """Remove those of some folders that are not kept for any object."""
+    for folder in folders:
+        if not _users[folder]:
+            remove_folder(folder)
 
 
 def remove_folder(folder: Path) -> None:

@@ -10,9 +10,11 @@ import polars as pl
 from sparv_gramprof.core.cache_folders import (
     Record,
     cache_folder,
+    keep_for,
     other_folders,
     read_record,
     remove_folder,
+    remove_unused,
     write_record,
 )
 from sparv_gramprof.core.parallel import Progress, ordered_map
@@ -27,33 +29,31 @@ from sparv_gramprof.model.shards import StoredShard, StoredTally, TokenStore
 from sparv_gramprof.version import COUNTING_FORMAT
 
 _KIND = "counts"
+_Piece = StoredShard | StoredTally
 
 
 def count_store(store: TokenStore, plan: Plan, cache: Path, progress: Progress) -> Counts:
     """Return the counts of a token store."""
     _check_attributes(store, plan)
-    pieces: list[tuple[list[Path], int, StoredShard | StoredTally]] = [
-        *((list(shard.files.values()), shard.first_text, shard) for shard in store.stored),
-        *(([tally.file], tally.text, tally) for tally in store.tallies),
-    ]
-    folders = [cache_folder(cache, _KIND, [COUNTING_FORMAT, plan.key, [f.name for f in files]]) for files, *_ in pieces]
-    distinct = {folder: piece for folder, (*_, piece) in zip(folders, pieces, strict=True)}
-    records = {}
+    pieces: list[_Piece] = [*store.stored, *store.tallies]
+    folders = [cache_folder(cache, _KIND, [COUNTING_FORMAT, plan.key, piece.key]) for piece in pieces]
+    distinct = dict(zip(folders, pieces, strict=True))  # Copies of a large source have the same shards.
     counted = ordered_map(lambda folder: read_record(folder) or _count(distinct[folder], plan, folder), distinct)
-    for done, (folder, record) in enumerate(zip(distinct, counted, strict=True), 1):
+    records = {}
+    for folder, record in zip(distinct, counted, strict=True):
         records[folder] = record
-        progress(done, len(distinct))
-    for folder in other_folders(cache, _KIND, distinct):
-        remove_folder(folder)
+        progress(len(records), len(distinct))
+    remove_unused(other_folders(cache, _KIND, distinct))
 
     parts, sizes = [], np.zeros((len(store.texts), len(TEXT_SIZES)), np.int64)
-    for folder, (_, first_text, _) in zip(folders, pieces, strict=True):
+    for folder, piece in zip(folders, pieces, strict=True):
         record = records[folder]
         if record["entries"]:
             files = {table: folder / name for table, name in record["files"].items()}
-            parts.append(Part(files, first_text, record["entries"]))
-        rows = read_table(folder / record["sizes"]).to_numpy()
-        sizes[first_text + rows[:, 0]] += rows[:, 1:]
+            parts.append(Part(files, piece.first_text, record["entries"]))
+            keep_for(parts[-1], folder)
+        own_sizes = read_table(folder / record["sizes"])
+        sizes[piece.first_text + own_sizes["text"].to_numpy()] += own_sizes.select(TEXT_SIZES).to_numpy()
     source, name, *attributes = store.texts
     texts = pl.DataFrame([source, name, *pl.DataFrame(sizes, TEXT_SIZES, orient="row"), *attributes])
     tokens = None if store.tallies else replace(store, as_counted=partial(as_counted, lexicon=plan.lexicon))
@@ -74,7 +74,7 @@ def _check_attributes(store: TokenStore, plan: Plan) -> None:
             raise ConfigError(f"sparv_gramprof.{key}: the tokens have no attribute '{name}'.", hint=hint)
 
 
-def _count(stored: StoredShard | StoredTally, plan: Plan, folder: Path) -> Record:
+def _count(stored: _Piece, plan: Plan, folder: Path) -> Record:
     """Count into a folder. Texts keep the numbers that they have in the files, which other sources do not shift."""
     remove_folder(folder)
     if isinstance(stored, StoredTally):

@@ -50,6 +50,11 @@ FAMILIES: dict[str, Sequence[Callable[[View], Observed]]] = {
 }
 
 
+def family_of(category: str) -> str:
+    """Return the family that counts a category. That of a further attribute has the attribute's name."""
+    return {FEATS: "morphology", DEPREL: "syntax"}.get(category, category.partition(":")[0])
+
+
 def observe(view: View, families: Sequence[str], attributes: Sequence[str]) -> Iterator[Observed]:
     """Yield all observations that are asked for. Morphology is always counted, since it gives the frequencies."""
     yield observed(FEATS, view.shard.column("feats"))

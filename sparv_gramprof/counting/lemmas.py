@@ -1,5 +1,7 @@
 """The lemma and the features that each token is counted with."""
 
+from functools import lru_cache
+
 import numpy as np
 import polars as pl
 
@@ -41,6 +43,7 @@ def _or_form(lemmas: Coded, shard: Shard) -> Coded:
     return recode(Coded(codes, lemmas.values), pl.concat([lemmas.values, forms.values.gather(used)]))
 
 
+@lru_cache(2**14)
 def _bundle(feats: str | None) -> str:
     """Return features sorted, each once, and without outer bars."""
     features = {feature.strip() for feature in (feats or "").split("|")} - {"", NO_FEATS}

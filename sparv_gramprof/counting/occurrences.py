@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.counting.families import observe
+from sparv_gramprof.counting.families import family_of, observe
 from sparv_gramprof.counting.view import View
 from sparv_gramprof.model.counts import CELL, Counts
 from sparv_gramprof.model.shards import Shard
@@ -26,7 +26,9 @@ def occurrences(counts: Counts, shard: Shard, cells: pl.DataFrame) -> pl.DataFra
     is_wanted = np.zeros(len(view.words.table), bool)
     is_wanted[cells["#word"].to_numpy()] = True
     found = []
-    for observed in observe(view, counts.settings["families"], counts.settings["attributes"]):
+    categories = set(cells["category"].unique())
+    families = [name for name in counts.settings["families"] if name in map(family_of, categories)]
+    for observed in observe(view, families, [name for name in counts.settings["attributes"] if name in categories]):
         labelled = cells.join(observed.labels.with_row_index("#label"), on=CELL[2:]).drop(CELL)
         word = view.words.codes[observed.rows]
         kept = np.flatnonzero(is_wanted[word]) if len(labelled) else word[:0]

@@ -218,6 +218,11 @@ class StoredShard:
     names: list[str]
     first_text: int = 0
 
+    @property
+    def key(self) -> list[str]:
+        """Changes whenever the content does."""
+        return [path.name for path in self.files.values()]
+
     def open(self, text_rows: Ints | None = None) -> Shard:
         """Return the shard. Its texts are rows of `TokenStore.texts`, or what `text_rows` has for those."""
 
@@ -238,7 +243,12 @@ class StoredTally:
     """The file with a `Tally`'s counts, and its row in `TokenStore.texts`."""
 
     file: Path
-    text: int
+    first_text: int
+
+    @property
+    def key(self) -> list[str]:
+        """Changes whenever the content does."""
+        return [self.file.name]
 
 
 @dataclass(frozen=True)

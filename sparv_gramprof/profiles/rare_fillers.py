@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Bools, Ints, slots
+from sparv_gramprof.core.arrays import Bools, Ints, buckets
 from sparv_gramprof.model.counts import FEATS, FILLER, FUNCTION, Counts
 from sparv_gramprof.model.parts import Entries
 from sparv_gramprof.profiles.numbering import Members
@@ -47,4 +47,4 @@ class RareFillers:
 
 def _counter(entries: Entries, cell: Ints, word: Ints) -> Ints:
     filler = entries.labels["value"].str.to_lowercase().hash().to_numpy()[entries.label[cell]]
-    return slots(filler + word.astype(np.uint64), _BITS)
+    return buckets(filler + word.astype(np.uint64), _BITS)

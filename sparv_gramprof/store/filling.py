@@ -9,9 +9,11 @@ import polars as pl
 from sparv_gramprof.core.cache_folders import (
     Record,
     cache_folder,
+    keep_for,
     other_folders,
     read_record,
     remove_folder,
+    remove_unused,
     write_record,
 )
 from sparv_gramprof.core.files import digest
@@ -54,8 +56,7 @@ def fill_store(sources: Sequence[Source], cache: Path, progress: Progress) -> tu
     for folder, record in zip(sizes, ordered_map(fill, sizes, cores() + 1), strict=True):
         records[folder] = record
         progress(done := done + sizes[folder], total)
-    for folder in earlier:
-        remove_folder(folder)
+    remove_unused(earlier)
     store = _assemble({folder: record for folder, record in records.items() if record}, sources)
     return store, [source.name for source in missing if source.name not in reused]
 
@@ -86,7 +87,9 @@ def _assemble(records: dict[Path, Record], sources: Sequence[Source]) -> TokenSt
     texts = [pl.DataFrame(schema={"source": pl.String, "name": pl.String})]
     shards, tallies, first_text = [], [], 0
     for folder, record in records.items():
-        shards += stored_shards(folder, record, first_text)
+        for shard in stored_shards(folder, record, first_text):
+            keep_for(shard, folder)
+            shards.append(shard)
         tallies += [StoredTally(folder / name, first_text) for name in record["tallies"]]
         if record["texts"]:
             texts.append(read_table(folder / record["texts"]))

@@ -71,3 +71,14 @@ def test_a_new_format_counts_again_but_a_new_version_does_not(texts, tmp_path):
     first = set(tmp_path.glob("cache/*/*"))
     assert files_after("v.__version__ = '99'") == first
     assert files_after("v.COUNTING_FORMAT += 1") != first
+
+
+def test_counting_again_leaves_earlier_counts_usable(texts, tmp_path):
+    first = count(texts, cache=tmp_path / "cache")
+    (texts / "a.conllu").write_text(sentence("Cats|cat", date=1900))
+    count(texts, cache=tmp_path / "cache", fold_case=True)
+    assert sorted(first.vocabulary()["lemma"]) == ["bark", "dog"]
+    assert next(first.shards()).column("form").decoded().to_list() == ["Dogs", "bark"]
+    del first
+    count(texts, cache=tmp_path / "cache")
+    assert len(list(tmp_path.glob("cache/*"))) == 2

@@ -68,3 +68,14 @@ def test_a_damaged_group_is_not_reused(tmp_path):
     (source / "b.conllu").unlink()
     counts, _, read = run(source, tmp_path / "cache")
     assert read == ["a.conllu"] and counts.to_frame().filter(category="deprel")["value"].to_list() == ["root"]
+
+
+@pytest.mark.parametrize("damage", [lambda path: path.write_bytes(path.read_bytes()[:-9]), lambda path: path.unlink()])
+def test_any_damaged_file_is_made_again(tmp_path, damage):
+    (source := tmp_path / "source").mkdir()
+    (source / "a.conllu").write_text("# date = 1800\n1\tw\tw\tX\t_\t_\t0\troot\t_\t_\n")
+    expected = run(source, tmp_path / "cache")[1]
+    for path in [*tmp_path.glob("cache/tokens-*/*"), *tmp_path.glob("cache/counts-*/*")]:
+        damage(path)
+        _, exported, read = run(source, tmp_path / "cache")
+        assert exported == expected and read == ["a.conllu"] * path.parent.name.startswith("tokens")

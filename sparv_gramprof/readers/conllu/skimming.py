@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Bools, Ints, run_starts, slots
+from sparv_gramprof.core.arrays import Bools, Ints, buckets, run_starts
 from sparv_gramprof.core.parallel import grouped, ordered_map
 from sparv_gramprof.lexicon.rules import Lexicon
 from sparv_gramprof.readers.conllu.comments import OF_SENTENCES
@@ -56,7 +56,7 @@ class Skimmer:
         self._idle = np.array(sorted(idle - needed), "S8").view("<u8")
         self._column = 1 if lexicon.attribute == "form" else 2
         self._wanted = np.zeros(2**_BITS, bool)
-        self._wanted[slots(keys, _BITS)] = True
+        self._wanted[buckets(keys, _BITS)] = True
 
     def skim(self, pieces: Iterable[bytes]) -> Iterator[Skimmed]:
         """Skim pieces of whole sentences, and join what is left into enough for a batch."""
@@ -89,7 +89,7 @@ class Skimmer:
         start = marks[before] + 1
         lemmas = windows[start] & _MASKS[np.minimum(marks[before + 1] - start, 8)]
         is_set = (lemmas.view(np.uint8) == ord("|")).view(np.uint64) > 0
-        hits = words[self._wanted[slots(lemmas, _BITS)] | is_set]
+        hits = words[self._wanted[buckets(lemmas, _BITS)] | is_set]
         comments = np.flatnonzero(is_comment)
         return _reduced(data, starts, is_word, opens, hits, comments[~np.isin(opening[comments], self._idle)])
 
