@@ -75,6 +75,9 @@ def count_sources(
             else source
             for source in sources
         ]
+    elif any(run.spelling for run in runs):
+        # Which lemmas the old spellings of a target hide under is not known until they are learned.
+        plan = replace(plan, lemmas=None, all_forms=True)
     # Reading is about three quarters of the work.
     store, read = fill_store(sources, cache, lambda done, total: progress(3 * done, 4 * total))
     return count_store(store, plan, cache, lambda done, total: progress(3 * total + done, 4 * total)), read

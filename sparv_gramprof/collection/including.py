@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.collection.overlap import check_overlap
-from sparv_gramprof.collection.settings import check_settings, check_word_rules
+from sparv_gramprof.collection.settings import check_settings, check_word_rules, narrowest
 from sparv_gramprof.collection.tagsets import check_tagsets
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.korp import COUNTS
@@ -57,7 +57,8 @@ def merge(members: Mapping[str, Counts]) -> Counts:
     ]
     sources = sorted((source for counts in members.values() for source in counts.sources), key=path_order)
     first = next(iter(members.values()))
-    settings = first.settings | {"all_forms": all(counts.has_all_forms for counts in members.values())}
+    has_all_forms = all(counts.has_all_forms for counts in members.values())
+    settings = narrowest(members)[1].settings | {"all_forms": has_all_forms}
     place = pl.col("source").replace_strict({source: place for place, source in enumerate(sources)}, default=0)
     texts = texts.sort(place, pl.col(CORPUS).fill_null(""), maintain_order=True)
     return Counts(texts, parts, settings, sources, first.tokens)

@@ -14,13 +14,20 @@ _OPTION_NAMES = WORD_RULES | {"lemmas": "targets", "has_sentences": "sources wit
 
 def check_settings(members: Mapping[str, Counts]) -> None:
     """Refuse members whose counts were not made with the same settings."""
-    (first, counts), *others = members.items()
-    for name, other in others:
-        if differences := "; ".join(_differences(_by_option(counts.settings), _by_option(other.settings))):
+    first, counts = narrowest(members)
+    for name, other in members.items():
+        # Counts of all words also serve any targets.
+        settings = other.settings | {"lemmas": other.settings["lemmas"] or counts.settings["lemmas"]}
+        if differences := "; ".join(_differences(_by_option(counts.settings), _by_option(settings))):
             raise ConfigError(
                 f"sparv_gramprof.include: {first} and {name} were counted with incompatible settings ({differences}).",
                 hint="Give all corpora the same values, for example in a shared `parent` config, and count again.",
             )
+
+
+def narrowest(members: Mapping[str, Counts]) -> tuple[str, Counts]:
+    """Return the first member that was counted for targets only, or else the first of all."""
+    return min(members.items(), key=lambda member: member[1].settings["lemmas"] is None)
 
 
 def check_word_rules(name: str, counts: Counts, options: Options) -> None:
@@ -41,6 +48,8 @@ def other_word_rules(counts: Counts, options: Options) -> str:
 
 def _by_option(settings: Mapping[str, Any]) -> dict[str, Any]:
     flat = {**settings, **settings["lexicon"]}
+    # Keeping a word apart changes no count.
+    flat["aliases"] = {variant: lemma for variant, lemma in flat["aliases"].items() if variant != lemma}
     return {_OPTION_NAMES.get(key, key): value for key, value in flat.items() if key not in ("lexicon", "all_forms")}
 
 

@@ -18,8 +18,12 @@ class LemmaOptions:
     lemma_attribute: str = option("lemma", "The token attribute that names the word: lemma, lemgram, form or another.")
     pool_pos: bool = option(False, "Treat a lemma as one word whatever its part of speech.")
     fold_case: bool = option(False, "Lower-case lemmas and targets.")
+    spelling: bool = option(True, "Learn the corpus's respellings, and count the spellings of a word as one word.")
     aliases: str | None = option(
-        None, "A file of words to merge. Each line has a variant, then the lemma that it counts as.", file=True
+        None,
+        "A file of words to merge. Each line has a variant, then the lemma that it counts as. A line with the same "
+        "word twice keeps that word from being respelled.",
+        file=True,
     )
     ambiguous_lemmas: Literal["first", "joint", "skip"] = option(
         "first", "A token with several lemmas counts for the first, for all as one joint word, or for none."

@@ -10,6 +10,7 @@ METHODS: dict[str, dict[str, Any]] = {
         "families": ("morphology", "syntax"),
         "copies": "keep",
         "pool_pos": True,
+        "spelling": False,
         "min_count": 1,
         "distance": "cosine",
         "combine": "max",

@@ -7,6 +7,7 @@ from sparv_gramprof.core.arrays import Coded, Ints
 from sparv_gramprof.counting.observed import Observed, observed
 from sparv_gramprof.counting.slots import has_pos
 from sparv_gramprof.counting.view import View
+from sparv_gramprof.model.counts import PREPOSITION
 
 NONE = "(none)"
 
@@ -34,7 +35,7 @@ def preposition(view: View) -> Observed:
     lemmas = view.lemmas
     values = pl.concat([lemmas.values.replace("", None), pl.Series([NONE])])
     column = Coded(np.append(lemmas.codes, len(lemmas.values))[first], values)
-    return observed("construction:preposition", column, _parsed(view, "NOUN", "PROPN", "PRON"))
+    return observed(PREPOSITION, column, _parsed(view, "NOUN", "PROPN", "PRON"))
 
 
 def frame(view: View) -> Observed:

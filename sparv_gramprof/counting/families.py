@@ -6,7 +6,7 @@ from sparv_gramprof.core.arrays import Coded, recode
 from sparv_gramprof.counting import constructions, slots
 from sparv_gramprof.counting.observed import Observed, observed, observed_within
 from sparv_gramprof.counting.view import View
-from sparv_gramprof.lexicon.rules import without_scores
+from sparv_gramprof.lexicon.rules import folded, without_scores
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, FILLER, FORM, FUNCTION, WORD
 
 
@@ -35,7 +35,7 @@ def _attribute(view: View, name: str) -> Observed:
 def _form(view: View) -> Observed:
     """Observe a token's form, in lower case, within its cell of the paradigm."""
     cells, forms = view.shard.column("feats"), view.shard.column("form")
-    forms = recode(forms, forms.values.str.normalize("NFC").str.to_lowercase())
+    forms = recode(forms, folded(forms.values))
     cells, forms = (Coded(column.codes[view.named], column.values) for column in (cells, forms))
     return observed_within(FORM, cells, forms, view.named)
 

@@ -44,17 +44,17 @@ def block_of(shard: Shard) -> Ints:
 def count_shard(shard: Shard, plan: Plan) -> Counted:
     """Count the result of `as_counted`."""
     view = View(shard, plan.wanted)
-    order = _Order.of(view)
-    tallies = [_tally(found, view.words, order) for found in observe(view, plan.families, plan.attributes)]
+    order, words = _Order.of(view), view.words_by_form()
+    tallies = [_tally(found, words, order) for found in observe(view, plan.families, plan.attributes)]
     by_text = order._replace(block=np.zeros_like(order.block), weight=None)
-    tallies.append(_tally(word_forms(view, of_all_words=plan.all_forms), view.words, by_text))
+    tallies.append(_tally(word_forms(view, of_all_words=plan.all_forms), words, by_text))
     for (_, columns), shift in zip(tallies, np.cumsum([0, *(len(labels) for labels, _ in tallies)]), strict=False):
         columns["label"] += shift
     columns = {name: np.concatenate([each[name] for _, each in tallies]) for name in tallies[0][1]}
     weight = None if order.weight is None else order.weight[order.rank]
-    tokens = np.bincount(view.words.codes, weight, len(view.words.table))
+    tokens = np.bincount(words.codes, weight, len(words.table))
     labels = pl.concat(labels for labels, _ in tallies)
-    return Counted(_tables(view.words.table, tokens, labels, columns), _sizes(shard))
+    return Counted(_tables(words.table, tokens, labels, columns), _sizes(shard))
 
 
 class _Order(NamedTuple):

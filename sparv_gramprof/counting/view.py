@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Ints, pairs, recode
+from sparv_gramprof.core.arrays import Ints, factorise, pairs, recode
+from sparv_gramprof.lexicon.rules import folded
 from sparv_gramprof.model.shards import COUNTED_LEMMA, Shard
 
 
@@ -34,6 +35,18 @@ class View:
         self.lemmas = shard.column(COUNTED_LEMMA)
         self.words = self._words(wanted)
         self.named = np.flatnonzero(self.words.table["lemma"].is_not_null().to_numpy()[self.words.codes])
+
+    def words_by_form(self) -> Words:
+        """Return `words` with a row of its own for each form of a named word, whatever its case.
+
+        Counts are kept in such rows, so that the tokens of an old spelling can later be moved to another word.
+        """
+        forms = self.shard.column("form")
+        forms = recode(forms, folded(forms.values))
+        keys = self.words.codes * len(forms.values)
+        keys[self.named] += forms.codes[self.named]
+        codes, first = factorise(keys.astype(np.uint64))
+        return Words(codes, self.words.table[self.words.codes[first]])
 
     def _words(self, wanted: pl.Series | None) -> Words:
         lemmas = self.lemmas

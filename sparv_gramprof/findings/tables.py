@@ -1,6 +1,7 @@
 """The tables of results, and the function that makes each. Their columns are declared in `model/changes.py`."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import polars as pl
 
@@ -78,6 +79,10 @@ def _examples(analysis: Analysis, tables: Tables) -> pl.DataFrame | None:
     return draw_examples(analysis.table, analysis.vectors.derived, wanted, options)
 
 
+def _of_spelling(name: str, analysis: Analysis, tables: Tables) -> pl.DataFrame | None:
+    return analysis.table.respelled.tables.get(name)
+
+
 def _as_in_scores(by_pair: list[pl.DataFrame], scores: pl.DataFrame, *order: pl.Expr | str) -> pl.DataFrame:
     """Return each word's rows from the comparison that `scores` reports, in the order of `scores`."""
     rows = pl.concat(frame.with_columns(pair=pair) for pair, frame in enumerate(by_pair))
@@ -103,5 +108,6 @@ DETAILS: dict[str, Maker] = {
     "word_classes": lambda analysis, _: profile_tables.word_classes(analysis.all_vectors),
     "frequencies": lambda analysis, _: profile_tables.frequencies(analysis),
     "forms": lambda analysis, _: profile_tables.forms(analysis.table),
+    **{name: partial(_of_spelling, name) for name in ("spellings", "respelled", "reforms", "reform_curves")},
 }
 """The tables that show what is behind the scores."""

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import polars as pl
 
-from sparv_gramprof.config import Options
+from sparv_gramprof.config.lemmas import LemmaOptions
 from sparv_gramprof.core.wordlists import Row, clean, read_rows
 from sparv_gramprof.errors import ConfigError, InputError
 
@@ -93,6 +93,11 @@ def read_aliases(name: str) -> list[tuple[Row, str, str]]:
     return aliases
 
 
+def folded(forms: pl.Series) -> pl.Series:
+    """Return word forms composed and in lower case, which is how spellings are compared."""
+    return forms.str.normalize("NFC").str.to_lowercase()
+
+
 def without_scores(values: pl.Series) -> pl.Series:
     """Return sets such as Sparv's senses, `|fack..1:0.83|fack..2:0.17|`, without their scores."""
     return values.zip_with(~values.str.starts_with("|").fill_null(False), values.str.replace_all(_SCORE, "|"))
@@ -115,18 +120,21 @@ class Lexicon:
     aliases: dict[str, str]
 
     @classmethod
-    def of(cls, options: Options) -> Self:
-        """Read the rules from the options and the alias file."""
+    def of(cls, options: LemmaOptions) -> Self:
+        """Read the rules from the options and the alias file. A word that is its own alias is never respelled."""
         aliases: dict[str, str] = {}
+        apart: dict[str, str] = {}
         for row, *words in read_aliases(options.aliases) if options.aliases else []:
             words = [word if ".." in word else re.sub(f"^{LEXICON_PREFIX}", "", word) for word in words]
             variant, lemma = (word.lower() if options.fold_case else word for word in words)
-            if variant != lemma and aliases.setdefault(variant, lemma) != lemma:
+            if variant == lemma:
+                apart[variant] = lemma
+            elif aliases.setdefault(variant, lemma) != lemma:
                 raise InputError(
                     f"{row.where}: '{variant}' already counts as '{aliases[variant]}'.",
                     hint="The first column has the variant and the second its lemma. Give each variant once.",
                 )
-        final = _followed(aliases, str(options.aliases))
+        final = apart | _followed(aliases, str(options.aliases))
         return cls(
             options.lemma_attribute, options.fold_case, options.ambiguous_lemmas, options.multiword_lemmas, final
         )

@@ -61,7 +61,7 @@ class ByTest:
             (np.count_nonzero(comparison.tokens, axis=1) < 2, "in one period only"),
             (~testable, f"in fewer than {self.min_texts} {counted} before or after"),
         )
-        columns = {"p": measured.change.p, "own_p": measured.own.p}
+        columns = {"p": measured.change.p, "own_p": measured.own.p, "is_spelling": measured.is_spelling}
         columns |= {"absence_p": absent[0], "absence_split": absent[1], "is_new": absent[2]}
         return Evidence(pl.DataFrame(columns).with_columns(reason=reason), notes)
 

@@ -1,4 +1,4 @@
-"""One pass over the units, which serves the effect sizes and both permutation tests."""
+"""One pass over the units, which serves the effect sizes and all permutation tests."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -6,9 +6,11 @@ from itertools import pairwise
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sparv_gramprof.core.arrays import Floats, Ints, run_starts
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, run_starts
 from sparv_gramprof.core.parallel import ordered_map
+from sparv_gramprof.methods.within_spelling import WithinSpelling
 from sparv_gramprof.profiles.comparison import Comparison
+from sparv_gramprof.profiles.old_spellings import OldSpellings
 from sparv_gramprof.profiles.vectors import Vectors
 from sparv_gramprof.stats.drift import drifting_shares
 from sparv_gramprof.stats.effects import Effects, effect_sizes
@@ -49,11 +51,15 @@ class Tested:
 
 @dataclass(frozen=True)
 class Measured:
-    """Effect sizes, the test of any change, and the test of change beyond the word class's."""
+    """Effect sizes, the test of any change, and the test of change beyond the word class's.
+
+    `is_spelling` marks the words whose change does not hold within their spellings.
+    """
 
     effects: Effects
     change: Tested
     own: Tested
+    is_spelling: Bools
 
 
 def shuffles_of(comparison: Comparison) -> Shuffles:
@@ -79,9 +85,11 @@ def measure(
     """
     size = len(comparison.tokens), len(vectors.starts)
     effects = Effects.empty(len(vectors.starts), len(vectors.word), len(comparison.periods))
+    spellings = OldSpellings.of(comparison.table) if permutations else None
+    within = WithinSpelling(spellings, vectors, comparison) if spellings else None
     tests = [
         PermutationTest(shuffles_of(comparison), *size, permutations.alpha, permutations.max_permutations)
-        for _ in ("change", "own")
+        for _ in ("change", "own", "spelling")[: 3 if within else 2]
         if permutations
     ]
     tested_tokens = comparison.tokens.sum(axis=1) * comparison.testable(settings.min_texts)
@@ -98,14 +106,19 @@ def measure(
         found = effect_sizes(words, drifting, settings.min_texts, settings.filter, settings.margin)
         effects.fill(numbers, cells[rows], found)
         word = vectors.word[vectors.starts[numbers]]
+        steady, tokens = words.steady_shares(), tested_tokens[word]
+        nulls = [(steady, tokens), (within.shares(words, drifting, numbers) if within else drifting, tokens)]
+        if within:
+            nulls.append((within.shares(words, steady, numbers), tokens * within.is_respelled[word]))
         still_open = [
-            test.start(Residuals.of(words, expected, numbers, word, tested_tokens[word]))
-            for test, expected in zip(tests, (words.steady_shares(), drifting), strict=False)
+            test.start(Residuals.of(words, expected, numbers, word, tokens))
+            for test, (expected, tokens) in zip(tests, nulls, strict=False)
         ]
         return int(np.count_nonzero(tested_tokens[np.unique(word)])), still_open
 
     held: list[list[Residuals]] = [[] for _ in tests]
     testable, in_hand = int(np.count_nonzero(tested_tokens)), 0
+    respelled = int(np.count_nonzero(tested_tokens * within.is_respelled)) if within else 0
     pieces = _whole_words(vectors.word[cells], len(comparison.columns))
     # Our threads share out all of the work. Those of BLAS would only speed up the products, and spin meanwhile.
     with threadpool_limits(1, "blas"):
@@ -114,12 +127,15 @@ def measure(
             for parts, part in zip(held, still_open, strict=True):
                 parts.append(part)
             if number == len(pieces) or sum(part.cells.size for parts in held for part in parts) > _MOST_HELD:
-                for test, parts in zip(tests, held, strict=True):
-                    test.settle(parts, comparisons * testable, in_hand / max(testable, 1))
+                for test, parts, among in zip(tests, held, (testable, testable, respelled), strict=False):
+                    test.settle(parts, comparisons * among, in_hand / max(testable, 1))
                 in_hand = 0
     untested = Tested(*(np.full(length, np.nan) for length in size))
-    change, own = [Tested(test.p_values(), test.z) for test in tests] or (untested, untested)
-    return Measured(effects, change, own)
+    change, own, *others = [Tested(test.p_values(), test.z) for test in tests] or (untested, untested)
+    if not (within and permutations):
+        return Measured(effects, change, own, np.zeros(size[0], bool))
+    z, is_spelling = within.verdicts(change.p, change.z, others[0].p, others[0].z, permutations.alpha)
+    return Measured(effects, Tested(change.p, z), own, is_spelling)
 
 
 def _whole_words(word: Ints, units: int) -> list[slice]:

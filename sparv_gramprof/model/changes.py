@@ -67,6 +67,12 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "examples": _WORD
     | {"side": _TEXT, "period": _TEXT, "category": _TEXT, "value": _TEXT, "file": _TEXT, "text": _TEXT}
     | {"sentence_id": _TEXT, "position": _COUNT, "left": _TEXT, "word": _TEXT, "right": _TEXT},
+    "spellings": {"old": _TEXT, "new": _TEXT, "rule": _TEXT, "tokens": _COUNT},
+    "respelled": _WORD
+    | {"old": _TEXT, "new": _TEXT, "rule": _TEXT, "tokens": _COUNT, "tagged_lemma": _TEXT, "tagged_pos": _TEXT},
+    "reforms": {"change": _TEXT, "kind": _TEXT, "change_at": _TEXT, "share_before": _REAL, "share_after": _REAL}
+    | {"words": _COUNT, "forms": _COUNT, "tokens": _COUNT, "examples": _TEXT},
+    "reform_curves": {"change": _TEXT, "period": _TEXT, "share": _REAL, "texts": _COUNT},
     "left_out": {"file": _TEXT, "text": _TEXT, "tokens": _COUNT, "reason": _TEXT},
     "copies": {"file": _TEXT, "text": _TEXT, "original_file": _TEXT, "original_text": _TEXT},
 }

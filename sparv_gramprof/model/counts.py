@@ -28,6 +28,7 @@ DEPREL = "deprel"
 DEPENDENT = "dependent"
 FILLER, FUNCTION, FORM = "filler", "function", "form"
 """Families with a category for each slot or paradigm cell, such as `filler:obj`."""
+PREPOSITION = "construction:preposition"
 WORD = "word"
 """The category of word forms. It is shown, not scored."""
 

@@ -17,7 +17,8 @@ TABLES = {
     "entries": pl.Schema({"text": pl.UInt32, "block": pl.UInt8, "count": pl.UInt32}),
 }
 """A cell names a row of `words` and one of `labels`, and has the next so many rows of `entries`. A null lemma stands
-for all words that were not asked for."""
+for all words that were not asked for. A word has a row for each of its forms, or one row for them all in the counts of
+release 1.0."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ STATUSES = {
     "changed": Status("changed", 0, is_dated=True),
     "new": Status("new", 1, is_dated=True),
     "lost": Status("lost", 2, is_dated=True),
+    "artefact": Status("artefact", 3, is_dated=True),
     "no_evidence": Status("no evidence", 8, is_dated=False),
     "stable": Status("stable", 8, is_dated=False),
     "too_rare": Status("too rare", 9, is_dated=False),

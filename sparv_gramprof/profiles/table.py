@@ -20,6 +20,7 @@ from sparv_gramprof.profiles.dispersion import Dispersion
 from sparv_gramprof.profiles.numbering import Labels, Members, Numbering
 from sparv_gramprof.profiles.rare_fillers import RareFillers
 from sparv_gramprof.profiles.vocabulary import Vocabulary, make_vocabulary
+from sparv_gramprof.spelling.respell import Respelled, respell
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +28,14 @@ class Table:
     """How often each word, and each word class, has each label in each unit.
 
     Attributes:
+        respelled: The counts behind the table, and the spellings that were merged in them.
         word: Each row's word. Word classes are numbered after the words.
         label: Each row's label.
         labels: `category` and `value`, as they were counted.
         matrix: Rows by the columns of the design.
     """
 
-    counts: Counts
+    respelled: Respelled
     settings: TableSettings
     design: Design
     vocabulary: Vocabulary
@@ -42,6 +44,11 @@ class Table:
     label: Ints
     labels: pl.DataFrame
     matrix: csr_array
+
+    @property
+    def counts(self) -> Counts:
+        """The counts by text."""
+        return self.respelled.counts
 
     @property
     def periods(self) -> list[str]:
@@ -98,6 +105,8 @@ def class_numbers(pos: pl.Series, classes: pl.Series) -> Ints:
 def tabulate(counts: Counts, settings: TableSettings, resamples: bool) -> Table:
     """Read the counts once, piece by piece."""
     design = make_design(counts, settings, resamples)
+    respelled = respell(counts, design.placing, settings) if settings.spelling else Respelled(counts)
+    counts = respelled.counts
     vocabulary = make_vocabulary(counts, settings, len(design.placing.labels))
     words, period = len(vocabulary.words), design.placing.period
     dispersion = Dispersion(period, counts.texts, words, len(design.placing.labels))
@@ -120,7 +129,7 @@ def tabulate(counts: Counts, settings: TableSettings, resamples: bool) -> Table:
     if design.kind == "token":
         names, pools = pl.concat([vocabulary.words["lemma"], vocabulary.classes]), np.bincount(design.period).max()
         matrix = deal(matrix, word, label_names[label], names, int(pools), settings.seed)
-    return Table(counts, settings, design, vocabulary, dispersion, word, label, label_names, matrix)
+    return Table(respelled, settings, design, vocabulary, dispersion, word, label, label_names, matrix)
 
 
 class _Piece(NamedTuple):
