@@ -32,7 +32,7 @@ def run_experiments(
 
     Given a folder, also write the answer files, the counts as JSON, and each experiment's results.
     """
-    evaluator = Evaluator(Lexicon(**counts.settings["lexicon"]))
+    evaluator = Evaluator(Lexicon(**scorer.table(options).counts.settings["lexicon"]))
     _evaluate(scorer, evaluator, DEFAULT, changes, options, folder)
     if folder and (options.targets is not None if options.profiles_json is None else options.profiles_json):
         _export_counts(scorer.table(options), folder / "profiles_json")

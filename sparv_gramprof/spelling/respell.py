@@ -52,7 +52,7 @@ def respell(counts: Counts, placing: Placing, options: LemmaOptions) -> Respelle
     """
     if not counts.settings["has_sentences"] or not counts.parts or np.sum(placing.period >= 0) < 2 * FEWEST_TEXTS:
         return Respelled(counts)
-    usage, analyses = read_forms(counts, np.where(placing.period < 0, np.nan, placing.period))
+    usage, analyses = read_forms(counts, placing)
     learned = learn_rules(usage)
     aliases = counts.settings["lexicon"]["aliases"] | Lexicon.of(options).aliases
     apart = [lemma.lower() for variant, lemma in aliases.items() if variant == lemma]

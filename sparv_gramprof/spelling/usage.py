@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from sparv_gramprof.core.arrays import Floats, Ints, ratio, run_starts
 
 MOST_COLUMNS = 256
-"""Beyond this many texts, those of the same date are pooled."""
+"""Beyond this many texts, those of about the same date are pooled."""
 
 
 @dataclass(frozen=True)
@@ -71,12 +71,15 @@ class Usage:
         return forms / max(forms.sum(), 1)
 
 
-def pool_by_date(dates: Floats, sizes: Ints) -> tuple[Ints, Floats]:
-    """Return each text's column (-1 if its date is NaN), and each column's time. A column has one date."""
-    dated = np.flatnonzero(~np.isnan(dates))
-    order = dated[np.lexsort((sizes[dated], dates[dated]))]
-    earlier, not_later = (np.searchsorted(dates[order], dates[order], side) for side in ("left", "right"))
-    starts = run_starts(np.arange(len(order)) * min(len(order), MOST_COLUMNS) // len(order), earlier)
-    column = np.full(len(dates), -1)
-    column[order] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(order)))
-    return column, (earlier + not_later)[starts] / (2 * len(order))
+def pool_by_date(period: Ints, dates: Floats, sizes: Ints) -> tuple[Ints, Floats]:
+    """Return each text's column (-1 if its period is), and each column's time. No column spans two periods."""
+    placed = np.flatnonzero(period >= 0)
+    order = placed[np.lexsort((sizes[placed], dates[placed], period[placed]))]
+    ties = run_starts(period[order], dates[order])
+    tied = np.diff(ties, append=len(order))
+    rank = np.repeat(ties + tied / 2, tied) / len(order)
+    starts = run_starts(np.arange(len(order)) * min(len(order), MOST_COLUMNS) // len(order), period[order])
+    pooled = np.diff(starts, append=len(order))
+    column = np.full(len(period), -1)
+    column[order] = np.repeat(np.arange(len(starts)), pooled)
+    return column, np.add.reduceat(rank, starts) / pooled
