@@ -96,6 +96,7 @@ ALWAYS: dict[str, Maker] = {
     "periods": lambda analysis, _: analysis.period_sizes,
     "coverage": lambda analysis, _: analysis.presence,
     "left_out": lambda analysis, _: analysis.left_out,
+    "respelled": partial(_of_spelling, "respelled"),
     "copies": lambda analysis, _: copies(analysis.table),
 }
 """The tables that every experiment has too."""
@@ -108,6 +109,6 @@ DETAILS: dict[str, Maker] = {
     "word_classes": lambda analysis, _: profile_tables.word_classes(analysis.all_vectors),
     "frequencies": lambda analysis, _: profile_tables.frequencies(analysis),
     "forms": lambda analysis, _: profile_tables.forms(analysis.table),
-    **{name: partial(_of_spelling, name) for name in ("spellings", "respelled", "reforms", "reform_curves")},
+    **{name: partial(_of_spelling, name) for name in ("spellings", "reforms", "reform_curves")},
 }
 """The tables that show what is behind the scores."""

@@ -10,6 +10,7 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.korp.cqp import Condition, all_of, among, either, token_value
+from sparv_gramprof.korp.respelled_words import RespelledWords
 from sparv_gramprof.lexicon.rules import LEXICON_PREFIX, Lexicon
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FILLER, FORM, NO_FEATS, Counts
@@ -43,11 +44,12 @@ class Queries:
         may_be_historical = corpus.get("language", "swe") == "swe" and not is_modern
         self._prefix = f"({LEXICON_PREFIX})?" if may_be_historical and self._lexicon.attribute == "lemma" else ""
         self._has_unknown = counts.texts.select((pl.col("with_lemma") < pl.col("tokens") - pl.col("skipped")).any())
+        self._respelled = RespelledWords(changes["respelled"], self._word)
 
     def query(self, finding: dict[str, Any], texts: Condition) -> Condition:
         """Return the query for a row of `scores`, in some texts."""
         lemma, pos, category, value = (finding[key] for key in ("lemma", "pos", "category", "value"))
-        word = all_of(self._lemma(lemma), self._pos(pos))
+        word = self._respelled.word(lemma, pos)
         if value is None or value == OTHER:
             test = all_of(word, Condition("", exact=value is None), texts)
         elif category == DEPENDENT:
@@ -61,7 +63,10 @@ class Queries:
                 arc = self._arc(lemma, pos, word, all_of(filler, relation), texts)
             return Condition(arc.cqp, exact=False)  # Only some parts of speech count as fillers.
         else:
-            test = all_of(word, self._value(category, value), texts)
+            family = self._family.get(category)
+            is_mended = family in (MORPHOLOGY, CROSSED) and self._respelled.has_other_features(lemma, pos)
+            is_mended |= family == FORM and self._respelled.has_old_forms(lemma, pos)
+            test = all_of(word, self._value(category, value), Condition("", exact=not is_mended), texts)
         return Condition(f"[{test.cqp}]", test.exact)
 
     def _name(self, role: str) -> str | None:
@@ -69,6 +74,9 @@ class Queries:
 
     def _equals(self, role: str, pattern: str, operator: str = "=") -> Condition:
         return Condition(f'{self._name(role)} {operator} "{pattern}"') if self._name(role) else _UNSAID
+
+    def _word(self, lemma: str, pos: str | None) -> Condition:
+        return all_of(self._lemma(lemma), self._pos(pos))
 
     def _lemma(self, lemma: str) -> Condition:
         lexicon, spellings = self._lexicon, [lemma, *self._variants.get(lemma, ())]

@@ -9,18 +9,24 @@ from sparv_gramprof.counting.lemmas import as_counted
 from sparv_gramprof.counting.view import View
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.lexicon.rules import Lexicon, Target
+from sparv_gramprof.model.changes import SCHEMAS
 from sparv_gramprof.model.shards import Shard
 from sparv_gramprof.model.tokens import Batch, Source
+from sparv_gramprof.spelling.mending import Mends
+from sparv_gramprof.spelling.refiling import mended_shard
 
 _RESULTS = ["score", "status", "category"]
 _NEEDED = ["lemma", "pos", "target", *_RESULTS]
 
 
-def read_scores(path: str) -> pl.DataFrame:
-    """Read the `scores.tsv` that `korp.scores` names."""
+def read_scores(path: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Read the `scores.tsv` that `korp.scores` names, and the `respelled.tsv` beside it, if there is one."""
+    beside, respelled = user_path(path).with_name("respelled.tsv"), pl.DataFrame(schema=SCHEMAS["respelled"])
     try:
         scores = pl.read_csv(user_path(path).read_bytes(), separator="\t", columns=_NEEDED, infer_schema=False)
-        return scores.drop_nulls("lemma").cast({"score": pl.Float64})
+        if beside.exists():
+            respelled = pl.read_csv(beside.read_bytes(), separator="\t", schema=respelled.schema)
+        return scores.drop_nulls("lemma").cast({"score": pl.Float64}), respelled
     except (OSError, pl.exceptions.PolarsError):
         raise InputError(
             f"sparv_gramprof.korp.scores: {path} is missing, or is not a scores.tsv as it was exported.",
@@ -31,7 +37,8 @@ def read_scores(path: str) -> pl.DataFrame:
 class TokenResults:
     """Looks tokens up in `scores`, by the rules under which they were counted."""
 
-    def __init__(self, scores: pl.DataFrame, options: Options) -> None:
+    def __init__(self, scores: pl.DataFrame, respelled: pl.DataFrame, options: Options) -> None:
+        self._mends = Mends.of_table(respelled)
         self._lexicon, self._excluded = Lexicon.of(options), options.exclude_pos
         self._results = scores.select(pl.col("score").round(3).cast(pl.String), *_RESULTS[1:])
         words = scores.select("lemma", "pos", row=pl.int_range(pl.len(), dtype=pl.UInt32))
@@ -54,7 +61,7 @@ class TokenResults:
         return pl.concat(frames)
 
     def _of_tokens(self, tokens: pl.DataFrame) -> pl.DataFrame:
-        view = View(as_counted(Shard.of(tokens), self._lexicon), None)
+        view = View(mended_shard(as_counted(Shard.of(tokens), self._lexicon), self._mends), None)
         codes, words = view.words
         words = words.join(self._exact, on=["lemma", "pos"], how="left", nulls_equal=True, maintain_order="left")
         words = words.join(self._pooled, on="lemma", how="left", maintain_order="left")

@@ -107,9 +107,10 @@ def measure(
         effects.fill(numbers, cells[rows], found)
         word = vectors.word[vectors.starts[numbers]]
         steady, tokens = words.steady_shares(), tested_tokens[word]
-        nulls = [(steady, tokens), (within.shares(words, drifting, numbers) if within else drifting, tokens)]
+        nulls = [(steady, tokens), (drifting, tokens)]
         if within:
-            nulls.append((within.shares(words, steady, numbers), tokens * within.is_respelled[word]))
+            spelled, drifting = within.shares(words, cells[rows], steady, drifting)
+            nulls = [(steady, tokens), (drifting, tokens), (spelled, tokens * within.is_respelled[word])]
         still_open = [
             test.start(Residuals.of(words, expected, numbers, word, tokens))
             for test, (expected, tokens) in zip(tests, nulls, strict=False)

@@ -5,7 +5,7 @@ A parser treats an old spelling differently from the new one, so a word's profil
 
 import numpy as np
 
-from sparv_gramprof.core.arrays import Bools, Floats, Ints
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
 from sparv_gramprof.profiles.categories import MORPHOLOGY
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.old_spellings import OldSpellings
@@ -14,7 +14,7 @@ from sparv_gramprof.stats.covariates import adjusted_shares
 from sparv_gramprof.stats.permutation import q_values
 from sparv_gramprof.stats.unit_counts import UnitCounts
 
-_LEAST_KEPT = 0.8
+_SLACK, _LEAST_KEPT = 2.0, 0.8
 _LEAST_REACH = 0.02
 """A spelling that touches fewer of a word's tokens than this cannot account for a finding."""
 
@@ -32,24 +32,40 @@ class WithinSpelling:
         reach = spellings.reach.sum(axis=1)[spellings.row]
         self.is_respelled: Bools = (spellings.row >= 0) & (reach >= _LEAST_REACH)
 
-    def shares(self, words: UnitCounts, expected: Floats, numbers: Ints) -> Floats:
-        """Return the expected shares of some vectors, given by their numbers, with the effect of spelling added.
-
-        A spelling can move a share by no more than the part of the tokens that it touches. For features the limit is
-        lower, since the form decides them: only as much as the tagger treats the old form and the new differently.
-        """
-        word = self._vectors.word[self._vectors.starts[numbers]]
-        chosen = self.is_respelled[word]
+    def shares(self, words: UnitCounts, cells: Ints, *expected: Floats) -> list[Floats]:
+        """Return each of some expected shares with the effect of spelling added, given the counts' cells."""
+        chosen = self.is_respelled[self._vectors.word[cells]]
         if not chosen.any():
-            return expected
-        spellings, row, cells = self._spellings, self._spellings.row[word[chosen]], chosen[words.vector]
-        vector = (np.cumsum(chosen) - 1)[words.vector[cells]]
-        respelled = UnitCounts(words.counts[cells], vector, self._comparison.step, self._comparison.stratum)
-        limits = np.where(self._is_morphology[numbers[chosen], None], spellings.doubt[row], spellings.reach[row])
-        covariates = spellings.share[row][:, :, self._comparison.columns]
-        shares = np.broadcast_to(expected, words.counts.shape).copy()
-        shares[cells] = adjusted_shares(respelled, expected[cells], covariates, limits)
-        return shares
+            return list(expected)
+        cells = cells[chosen]
+        numbers, vector = np.unique(self._vectors.vector[cells], return_inverse=True)
+        respelled = UnitCounts(words.counts[chosen], vector, self._comparison.step, self._comparison.stratum)
+        row = self._spellings.row[self._vectors.word[self._vectors.starts[numbers]]]
+        covariates = self._spellings.share[row][:, :, self._comparison.columns]
+        limits = self._limits(respelled, cells)
+        adjusted = [np.broadcast_to(shares, words.counts.shape).copy() for shares in expected]
+        for shares in adjusted:
+            shares[chosen] = adjusted_shares(respelled, shares[chosen], covariates, limits)
+        return adjusted
+
+    def _limits(self, words: UnitCounts, cells: Ints) -> tuple[Floats, Floats]:
+        """Return cells by spellings, twice: the least and the most that an old spelling can add to a share.
+
+        That is about the part of the tokens that it touches. For features more is known, since the form decides them:
+        the effect is about that of tagging the old forms as the new ones are.
+        """
+        word = self._vectors.word[cells]
+        totals = words.totals.sum(axis=1, keepdims=True)[words.vector]
+        carried = totals / self._comparison.tokens.sum(axis=1)[word, None].clip(1)
+        highest = ratio(_SLACK * self._spellings.reach[self._spellings.row[word]], carried)
+        if self._spellings.excess is None:
+            return -highest, highest
+        excess = (self._vectors.gather[cells] @ self._spellings.excess).toarray()
+        share = ratio(words.counts.sum(axis=1, keepdims=True), totals)
+        effect = ratio(_SLACK * (excess - share * (words.sum @ excess)[words.vector]), carried)
+        is_feature = self._is_morphology[self._vectors.vector[cells], None]
+        lowest = np.where(is_feature, np.minimum(effect, 0), -highest)
+        return lowest, np.where(is_feature, np.maximum(effect, 0), highest)
 
     def verdicts(self, p: Floats, z: Floats, within_p: Floats, within_z: Floats, alpha: float) -> tuple[Floats, Bools]:
         """Return the z of each vector that is to be reported, and which words owe their change to spelling.

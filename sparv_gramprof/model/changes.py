@@ -69,7 +69,8 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | {"sentence_id": _TEXT, "position": _COUNT, "left": _TEXT, "word": _TEXT, "right": _TEXT},
     "spellings": {"old": _TEXT, "new": _TEXT, "rule": _TEXT, "tokens": _COUNT},
     "respelled": _WORD
-    | {"old": _TEXT, "new": _TEXT, "rule": _TEXT, "tokens": _COUNT, "tagged_lemma": _TEXT, "tagged_pos": _TEXT},
+    | {"old": _TEXT, "new": _TEXT, "rule": _TEXT, "tokens": _COUNT, "mended": _COUNT}
+    | {"tagged_lemma": _TEXT, "tagged_pos": _TEXT},
     "reforms": {"change": _TEXT, "kind": _TEXT, "change_at": _TEXT, "share_before": _REAL, "share_after": _REAL}
     | {"words": _COUNT, "forms": _COUNT, "tokens": _COUNT, "examples": _TEXT},
     "reform_curves": {"change": _TEXT, "period": _TEXT, "share": _REAL, "texts": _COUNT},

@@ -5,11 +5,12 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
 from sparv_gramprof.core.arrays import Floats, Ints, ratio
 from sparv_gramprof.core.matrices import summing
 from sparv_gramprof.lexicon.rules import folded
-from sparv_gramprof.model.counts import WORD
+from sparv_gramprof.model.counts import FEATS, WORD
 from sparv_gramprof.profiles.table import Table
 
 MOST_SPELLINGS = 4
@@ -26,13 +27,14 @@ class OldSpellings:
         share: Words by spellings by units: of the forms that can have the spelling, the share of tokens that have it.
         reach: Words by spellings: the share of the word's tokens that have such a form, in the units with
             the spelling or in those without, whichever is larger.
-        doubt: The same, times the share of those tokens whose features the spelling may have changed.
+        excess: The table's rows by spellings: how many more tokens the tagger gives a bundle of features in the old
+            spelling than in the new, as a share of the word's tokens. None if the counts do not say.
     """
 
     row: Ints
     share: Floats
     reach: Floats
-    doubt: Floats
+    excess: csr_array | None
 
     @classmethod
     def of(cls, table: Table) -> Self | None:
@@ -41,12 +43,11 @@ class OldSpellings:
             return None
         members = table.vocabulary.members.select("word", "lemma", "pos")
         members = members.filter(table.scorable[members["word"].to_numpy()])
-        pairs = old.words.join(members, on=["lemma", "pos"], nulls_equal=True)
-        if not len(pairs):
+        bundles = old.words.join(members, on=["lemma", "pos"], nulls_equal=True)
+        if not len(bundles):
             return None
-        tokens = pl.col("tokens")
-        doubt = (pl.col("doubt") * tokens).sum() / tokens.sum()
-        spellings = pairs.group_by("word", "rule").agg(tokens.sum(), doubt=doubt).sort("word", -tokens, "rule")
+        pairs, tokens = bundles.unique(["word", "form", "lemma", "pos"]), pl.col("tokens")
+        spellings = pairs.group_by("word", "rule").agg(tokens.sum()).sort("word", -tokens, "rule")
         spellings = spellings.with_columns(row=pl.col("word").rle_id(), rank=pl.int_range(pl.len()).over("word"))
         spellings = spellings.filter(pl.col("rank") < MOST_SPELLINGS).with_row_index("spelling")
         pairs = pairs.join(spellings.select("word", "rule", "spelling"), on=["word", "rule"])
@@ -58,7 +59,8 @@ class OldSpellings:
         olds = olds @ _columns_to_units(table, old.usage.column)
         variants = pl.concat([pairs.select("word", "new", "form"), pairs.select("word", "new", form="new")]).unique()
         rivals = pairs.select("word", "new", "spelling").unique().join(variants, on=["word", "new"])
-        forms = _form_rows(table, spellings["word"].to_numpy())
+        forms = _rows(table, WORD, spellings)
+        forms = forms.with_columns(form=folded(forms["value"]))
         own, touched = (_by_unit(table, forms, each, len(spellings)) for each in (pairs, rivals))
         chances = olds + touched - own
         # A unit without any of the forms is taken to spell them as it spells others.
@@ -71,10 +73,21 @@ class OldSpellings:
         rows = np.full(len(table.words), -1)
         rows[word] = row
         share = np.zeros((row[-1] + 1, MOST_SPELLINGS, len(habit)), np.float32)
-        reach, doubts = np.zeros((2, *share.shape[:2]), np.float32)
+        reach = np.zeros(share.shape[:2], np.float32)
         share[row, rank], reach[row, rank] = shares, np.maximum(*parts)
-        doubts[row, rank] = reach[row, rank] * spellings["doubt"].to_numpy()
-        return cls(rows, share, reach, doubts)
+        spellings = spellings.with_columns(scale=reach[row, rank] / spellings["tokens"].to_numpy())
+        return cls(rows, share, reach, _excess(table, bundles, spellings))
+
+
+def _excess(table: Table, bundles: pl.DataFrame, spellings: pl.DataFrame) -> csr_array | None:
+    """Return `OldSpellings.excess`, given the `excess` of each old form's bundles, and each spelling's `scale`."""
+    if bundles["feats"].has_nulls():
+        return None
+    found = bundles.join(spellings.drop("tokens", "row"), on=["word", "rule"])
+    found = found.join(_rows(table, FEATS, spellings), left_on=["word", "feats"], right_on=["word", "value"])
+    found = found.sort("row", "rank", "form", "lemma", "pos")
+    excess = found.select(pl.col("excess") * pl.col("tokens") * pl.col("scale")).to_series().to_numpy()
+    return csr_array((excess, (found["row"], found["rank"])), shape=(len(table.word), MOST_SPELLINGS))
 
 
 def _columns_to_units(table: Table, column: Ints) -> Floats:
@@ -85,11 +98,12 @@ def _columns_to_units(table: Table, column: Ints) -> Floats:
     return ratio(tokens, tokens.sum(axis=1, keepdims=True))
 
 
-def _form_rows(table: Table, words: Ints) -> pl.DataFrame:
-    """Return the `row` of the table that counts each `form` of each of some words."""
-    rows = np.flatnonzero((table.labels["category"] == WORD).to_numpy()[table.label] & np.isin(table.word, words))
-    forms = folded(table.labels["value"].gather(table.label[rows]))
-    return pl.DataFrame({"row": rows, "word": table.word[rows].astype(np.uint32), "form": forms})
+def _rows(table: Table, category: str, spellings: pl.DataFrame) -> pl.DataFrame:
+    """Return the `row` of the table that counts each `value` of a category, for each `word` that has spellings."""
+    is_wanted = (table.labels["category"] == category).to_numpy()[table.label]
+    rows = np.flatnonzero(is_wanted & np.isin(table.word, spellings["word"].to_numpy()))
+    values = table.labels["value"].gather(table.label[rows])
+    return pl.DataFrame({"row": rows, "word": table.word[rows].astype(np.uint32), "value": values})
 
 
 def _by_unit(table: Table, rows: pl.DataFrame, forms: pl.DataFrame, spellings: int) -> Floats:

@@ -1,13 +1,12 @@
 """Endings that replace one another within a cell of a paradigm, such as Swedish *voro* and *var*."""
 
-from os.path import commonprefix
-
 import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
 from sparv_gramprof.core.arrays import ratio
 from sparv_gramprof.model.counts import NO_FEATS
+from sparv_gramprof.spelling.substitutions import shared_start
 from sparv_gramprof.spelling.usage import Usage
 
 _FEWEST_TOKENS, _FEWEST_TEXTS = 20, 5
@@ -51,5 +50,5 @@ def find_alternations(usage: Usage, pairs: pl.DataFrame, alpha: float) -> pl.Dat
 
 
 def _endings(old: str, new: str) -> str:
-    stem = len(commonprefix([old, new]))
+    stem = shared_start(old, new)
     return " → ".join(f"-{form[stem:] or '∅'}" for form in (old, new))

@@ -23,11 +23,11 @@ class OldForms(NamedTuple):
 
 
 def doubts(pairs: pl.DataFrame, analyses: pl.DataFrame, mends: Mends) -> pl.DataFrame:
-    """Return each old `form`, with its `new` form and `rule`, once for each `lemma` and `pos` that either counts for.
+    """Return each old `form`, with its `new` form and `rule`, for each `lemma`, `pos` and `feats` that either has.
 
-    `tokens` is what the two give that word. `doubt` is 1 - sum(min(a, b)) / max(sum(a), sum(b)), where a and b are the
-    shares of the old form's and the new form's tokens that have the word and one bundle of features. It is 0 if the
-    two are tagged alike, and 1 if they never are, or if the counts do not say.
+    `tokens` is what the two give that word in all. `excess` is (a - b) / max(A, B), where a and b are the shares of
+    the old form's and the new form's tokens that have the word and the features, and A and B those that have the word.
+    It is 0 if the two forms are tagged alike. `feats` is null if the counts do not say.
     """
     pairs = pairs.select("new", "rule", form="old")
     analyses = analyses.filter(pl.col("form").is_in(pl.concat([pairs["form"], pairs["new"]]).implode()))
@@ -36,6 +36,6 @@ def doubts(pairs: pl.DataFrame, analyses: pl.DataFrame, mends: Mends) -> pl.Data
     old = pairs.join(mended, on="form").with_columns(a="share", b=0.0)
     new = pairs.join(mended, left_on="new", right_on="form").with_columns(a=0.0, b="share")
     both = pl.concat([old, new]).group_by(*pairs.columns, *_WORD, "feats").agg(pl.col("tokens", "a", "b").sum())
-    overlap = (pl.min_horizontal("a", "b") * pl.col("feats").is_not_null()).sum()
-    doubt = 1 - overlap / pl.max_horizontal(pl.col("a").sum(), pl.col("b").sum())
-    return both.group_by(*pairs.columns, *_WORD).agg(pl.col("tokens").sum(), doubt=doubt.round(6))
+    word, a, b = ["form", *_WORD], pl.col("a"), pl.col("b")
+    excess = (a - b) / pl.max_horizontal(a.sum(), b.sum()).over(word)
+    return both.select(*pairs.columns, *_WORD, "feats", pl.col("tokens").sum().over(word), excess=excess.round(6))

@@ -5,7 +5,6 @@ A rule is a substitution of letters whose pairs of forms avoid each other's text
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 import numpy as np
 import polars as pl
@@ -13,7 +12,7 @@ from scipy.special import bdtrc
 
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
 from sparv_gramprof.spelling.pairs import judged_pairs
-from sparv_gramprof.spelling.substitutions import END, Rule
+from sparv_gramprof.spelling.substitutions import END, Rule, shared_start
 from sparv_gramprof.spelling.usage import Usage
 
 DATED_Z = 3.0
@@ -84,7 +83,7 @@ def _candidates(pairs: pl.DataFrame) -> pl.DataFrame:
     avoiding = pl.col("avoiding")
     chance = (pairs["avoiding"].sum() + 1) / (len(pairs) + 1000)
     numbered = pairs.with_row_index("pairs").filter(avoiding.sum().over("old", "new") >= _FEWEST_STEMS)
-    blanks = ([], ["left"], ["right"], ["left", "right"])
+    blanks: tuple[list[str], ...] = ([], ["left"], ["right"], ["left", "right"])
     rules = pl.concat(numbered.with_columns(**dict.fromkeys(blank, pl.lit(""))) for blank in blanks)
     rules = rules.filter(pl.col("left") + pl.col("old") + pl.col("right") != "")
     rules = rules.group_by(_FIELDS).agg("pairs", fits=pl.len(), hits=avoiding.sum())
@@ -137,7 +136,7 @@ def decline(share: Floats, time: Floats) -> float:
 
 def _shared(form: str, lemmas: Sequence[str]) -> int:
     """Return how many letters a form has in common with the starts of some lemmas."""
-    return sum(len(commonprefix([form, lemma.lower()])) for lemma in lemmas)
+    return sum(shared_start(form, lemma.lower()) for lemma in lemmas)
 
 
 def _correlation(first: Floats, second: Floats) -> float:

@@ -56,9 +56,19 @@ class Mends:
         apart = [lemma for variant, lemma in aliases.items() if variant == lemma]
         words = _words(pairs, tagged.filter(~pl.col("lemma").is_in(apart)), tagged, named)
         lemmas = _lemmas(words, tagged, pairs)
+        if analyses["feats"].has_nulls():
+            # Such counts have one row for all forms of a lemma, so a lemma can only move whole.
+            words, analyses = words.with_columns(to_lemma="lemma", to_pos="pos"), analyses.clear()
         # A token that kept an old lemma goes with the rest of that lemma.
         words = words.with_columns(pl.col("to_lemma").replace(lemmas["lemma"], lemmas["to_lemma"]))
-        return cls(words.sort(TAGGED), _feats(words, analyses.drop_nulls("feats")), lemmas)
+        return cls(words.sort(TAGGED), _feats(words, analyses), lemmas)
+
+    @classmethod
+    def of_table(cls, respelled: pl.DataFrame) -> Self:
+        """Return the moves that the table `respelled` records. It does not say what became of features."""
+        moves = {"form": "old", "lemma": "tagged_lemma", "pos": "tagged_pos", "to_lemma": "lemma", "to_pos": "pos"}
+        feats, lemmas = (dict.fromkeys(names, pl.String) for names in ([*ANALYSIS, "to_feats"], ["lemma", "to_lemma"]))
+        return cls(respelled.select(**moves), pl.DataFrame(schema=feats), pl.DataFrame(schema=lemmas))
 
     def may_move(self, forms: Coded, lemmas: Coded) -> Ints:
         """Return the rows that have an old form or an old lemma."""

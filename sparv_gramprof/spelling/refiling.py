@@ -92,7 +92,7 @@ def _as_counted(as_counted: Callable[[Shard], Shard], mends: Mends, shard: Shard
 
 
 def mended_shard(shard: Shard, mends: Mends) -> Shard:
-    """Give the tokens of a shard, as it was counted, the lemma, part of speech and features that they are scored with."""
+    """Give the tokens of a shard, as it was counted, the word and the features that they are scored with."""
     form = shard.column("form")
     columns = {"form": Coded(form.codes, folded(form.values)), "lemma": shard.column(COUNTED_LEMMA)}
     columns |= {name: shard.column(name) for name in ("pos", "feats")}

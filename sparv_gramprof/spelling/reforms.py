@@ -1,6 +1,7 @@
 """Each change of spelling or of ending as one finding, with its curve and its date."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ _EXAMPLES = 5
 
 def describe_change(
     usage: Usage, pairs: pl.DataFrame, period: Ints, labels: Sequence[str]
-) -> tuple[dict, pl.DataFrame]:
+) -> tuple[dict[str, Any], pl.DataFrame]:
     """Return a change's row in `reforms`, and its curve.
 
     Each text has one vote for each pair that it has, so that neither long texts nor common words decide the curve.

@@ -14,6 +14,7 @@ from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.spelling.alternations import find_alternations
 from sparv_gramprof.spelling.doubts import OldForms, doubts
 from sparv_gramprof.spelling.learning import Learned, learn_rules
+from sparv_gramprof.spelling.listing import old_spellings, respelled_tokens
 from sparv_gramprof.spelling.matching import match_forms
 from sparv_gramprof.spelling.mending import Mends
 from sparv_gramprof.spelling.pairs import FEWEST_TEXTS
@@ -32,13 +33,11 @@ class Respelled:
     Attributes:
         counts: Those counts.
         tables: `spellings`, `respelled`, `reforms` and `reform_curves`, as far as there is anything in them.
-        mends: What became of the tokens of old forms, if there are any.
-        old_forms: Where those forms are used, and how they are tagged.
+        old_forms: Where the old forms are used and how they are tagged, if there are any.
     """
 
     counts: Counts
     tables: dict[str, pl.DataFrame] = field(default_factory=dict)
-    mends: Mends | None = None
     old_forms: OldForms | None = None
 
 
@@ -61,14 +60,12 @@ def respell(counts: Counts, placing: Placing, options: LemmaOptions) -> Respelle
     if not len(pairs):
         return Respelled(counts, tables)
     mends = Mends.of(pairs, analyses, aliases)
-    spellings = _spellings(mends, analyses["lemma"].unique(), aliases)
+    tables["respelled"] = respelled_tokens(pairs, analyses, mends)
+    spellings = old_spellings(tables["respelled"], mends, analyses["lemma"].unique(), aliases)
     tables["spellings"] = spellings.filter(~pl.col("is_ending"))
-    tables["respelled"] = mends.words.select(
-        "new", "rule", "tokens", lemma="to_lemma", pos="to_pos", old="form", tagged_lemma="lemma", tagged_pos="pos"
-    ).sort("lemma", "pos", -pl.col("tokens"), "old", "tagged_lemma", "tagged_pos")
     forms = dict(pairs.filter(~pl.col("is_ending")).select("old", "new").rows())
     counts = refiled(counts, mends, forms, dict(spellings.select("old", "new").rows()))
-    return Respelled(counts, tables, mends, OldForms(usage, doubts(pairs, analyses, mends)))
+    return Respelled(counts, tables, OldForms(usage, doubts(pairs, analyses, mends)))
 
 
 def _named(pairs: pl.DataFrame, learned: list[Learned]) -> pl.DataFrame:
@@ -77,18 +74,6 @@ def _named(pairs: pl.DataFrame, learned: list[Learned]) -> pl.DataFrame:
     names = [", ".join(learned[rule].rule.name for rule in each) for each in rules]
     is_ending = [any(learned[rule].is_ending for rule in each) for each in rules]
     return pairs.with_columns(rule=pl.Series(names, dtype=pl.String), is_ending=pl.Series(is_ending, dtype=pl.Boolean))
-
-
-def _spellings(mends: Mends, lemmas: pl.Series, aliases: dict[str, str]) -> pl.DataFrame:
-    """Return each old spelling once: a lemma with the lemma that it counts as, or else a form with its new form."""
-    words = mends.words.sort(-pl.col("tokens"), "form", "lemma", "pos")
-    of_lemma = words.unique("lemma", keep="first").select("lemma", "rule", "is_ending")
-    merged = mends.lemmas.join(of_lemma, on="lemma").rename({"lemma": "old", "to_lemma": "new"})
-    forms = words.group_by(old="form").agg(pl.col("new", "rule", "is_ending").first(), pl.col("tokens").sum())
-    forms = forms.filter(~pl.col("old").is_in(lemmas.implode()), ~pl.col("old").is_in(list(aliases)))
-    forms = forms.with_columns(pl.col("new").replace(aliases | dict(merged.select("old", "new").rows())))
-    found = pl.concat([merged, forms.select(merged.columns)])
-    return found.filter(pl.col("old") != pl.col("new")).sort(-pl.col("tokens"), "old")
 
 
 def _reforms(usage: Usage, pairs: pl.DataFrame, learned: list[Learned], placing: Placing) -> dict[str, pl.DataFrame]:

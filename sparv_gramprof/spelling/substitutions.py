@@ -1,6 +1,7 @@
 """Substitutions of letters: finding those that lead from one form to another, and applying them."""
 
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,11 @@ class Rule(NamedTuple):
         old, new = ((side if side.strip(START + END) else "∅").strip(START + END) for side in (old, new))
         before, after = "-" * (self.right == END), "-" * (self.left == START)
         return f"{before}{old}{after} → {before}{new}{after}"
+
+
+def shared_start(first: str, second: str) -> int:
+    """Return how many letters two words have in common at their start."""
+    return len(commonprefix([first, second]))  # noqa: RUF071
 
 
 def near_pairs(forms: pl.Series) -> pl.DataFrame:
@@ -110,6 +116,6 @@ def _sites(forms: pl.Series, rules: Sequence[Rule]) -> pl.DataFrame:
         places = {"first": form.astype(np.uint32), "at": found + len(rule.left) - starts[form] - len(START)}
         start = found + len(rule.left)
         places |= {"left": letters[start - 1], "right": letters.take(start + len(rule.old), mode="clip")}
-        constants = {"rule": pl.lit(number, pl.UInt32), "width": len(rule.old), "new": pl.lit(rule.new)}
+        constants = {"rule": pl.lit(number, pl.UInt32), "width": pl.lit(len(rule.old)), "new": pl.lit(rule.new)}
         sites.append(pl.DataFrame(places).with_columns(**constants))
     return pl.concat(sites).filter(pl.len().over("first") <= _MOST_SITES)

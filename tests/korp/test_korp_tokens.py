@@ -230,7 +230,7 @@ def test_tokens_are_looked_up_as_they_were_counted(corpus):
     scores = pl.DataFrame(rows, ["lemma", "pos", "target", "score", "status", "category"], orient="row")
     write_tsv(scores, corpus.folder / "scores.tsv")
     (source,) = find_sources(corpus.source, "conllu", options)
-    assert TokenResults(read_scores(corpus.folder / "scores.tsv"), options).of(source).rows() == [
+    assert TokenResults(*read_scores(corpus.folder / "scores.tsv"), options).of(source).rows() == [
         ("0.123", "changed", "Number", None),
         (None, None, None, "huvud_NOUN"),
         ("0.123", "changed", "Number", "huvud_NOUN"),

@@ -24,14 +24,18 @@ def write_results(
     """Score the corpus, or read the scores that `korp.scores` names, and write each output for every file."""
     sources, options, corpus = inputs(setup, route, files, setup.options())
     if options.korp.scores:
-        scores = read_scores(options.korp.scores)
+        scores, respelled = read_scores(options.korp.scores)
     else:
-        scores = results(sources, options, setup.id, CACHE, progress, details=False)[1]["scores"]
+        changes = results(sources, options, setup.id, CACHE, progress, details=False)[1]
+        scores, respelled = changes["scores"], changes["respelled"]
     if options.targets is not None and "stanza" in corpus.get("annotations", {}):
         # Only sentences with a target were counted, but every sentence has tokens.
         whole = options.override({"stanza.only_targets": False})
         sources = inputs(setup, route, files, whole).sources
-    lookup, by_name = TokenResults(scores, options), {name_in_sparv(source.stem): source for source in sources}
+    lookup, by_name = (
+        TokenResults(scores, respelled, options),
+        {name_in_sparv(source.stem): source for source in sources},
+    )
     for file in files:
         if file not in by_name:
             raise InputError(f"Sparv has the source file '{file}', which is not counted.", hint="Move it away.")
