@@ -69,7 +69,6 @@ def test_files_of_the_same_name_are_different_texts(tmp_path):
     [
         ({"fold_case": True}, "fold_case: false against true"),
         ({"lemma_attribute": "form"}, "lemma_attribute: lemma against form"),
-        ({"targets": ["cat"]}, r"targets: none against \[cat\]"),
         ({"families": ["morphology"]}, r"families: .* against \[morphology\]"),
     ],
 )
@@ -77,6 +76,14 @@ def test_incompatible_counts_are_refused_with_the_reason(tmp_path, settings, rea
     one, other = export(tmp_path / "a", {"1.conllu": DOG}), export(tmp_path / "b", {"2.conllu": CAT}, **settings)
     with pytest.raises(GramprofError, match=f"a/counts and .*b/counts .*incompatible.*{reason}"):
         include(one, other)
+
+
+def test_counts_for_targets_only_go_with_the_same_targets_or_with_all_words(tmp_path):
+    dogs = export(tmp_path / "a", {"1.conllu": DOG}, targets=["dog"], spelling=False)
+    cats = export(tmp_path / "b", {"2.conllu": CAT}, targets=["cat"], spelling=False)
+    with pytest.raises(GramprofError, match=r"incompatible.*targets: \[dog\] against \[cat\]"):
+        include(dogs, cats)
+    assert include(export(tmp_path / "c", {"2.conllu": CAT}), dogs).settings["lemmas"] == ["dog"]
 
 
 def test_a_rule_that_only_the_collection_sets_is_refused(tmp_path):

@@ -75,7 +75,7 @@ def test_an_attribute_that_no_token_has_is_refused(tmp_path):
 
 @pytest.mark.parametrize(("method", "others"), [("calibrated", ["bark"]), ("paper", [])])
 def test_the_test_gets_the_forms_of_words_that_are_not_targets(tmp_path, method, others):
-    counts, _ = run(prepared(tmp_path), targets=["Dog"], method=method)
+    counts, _ = run(prepared(tmp_path), targets=["Dog"], method=method, spelling=False)
     assert counts.to_frame().filter(pl.col("lemma").is_null(), category="word")["value"].to_list() == others
     assert counts.has_all_forms == bool(others)
 
