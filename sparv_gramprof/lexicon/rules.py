@@ -1,7 +1,9 @@
 """What counts as one word: lemma sets, case, aliases and targets."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import filterfalse
 from typing import NamedTuple, Self
 
@@ -155,8 +157,13 @@ class Lexicon:
         sets = without_lexicon_prefix(without_scores(lemmas.filter(is_set))).str.normalize("NFC")
         sets = sets.str.to_lowercase() if self.fold_case else sets
         chosen, several = sets.str.strip_chars("|"), (~sets.str.contains(r"^\|[^|:]+\|$")).arg_true()
-        chosen.scatter(several, pl.Series(map(self._choose, sets.gather(several)), dtype=pl.String))
+        chosen.scatter(several, pl.Series(map(self._chosen, sets.gather(several)), dtype=pl.String))
         return lemmas.clone().scatter(is_set.arg_true(), chosen)
+
+    @cached_property
+    def _chosen(self) -> Callable[[str], str | None]:
+        """`_choose` with a memory, since most sets recur in every shard."""
+        return lru_cache(2**18)(self._choose)
 
     def _choose(self, lemma_set: str) -> str | None:
         members = [lemma for lemma in lemma_set.split("|") if lemma]

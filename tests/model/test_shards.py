@@ -8,6 +8,7 @@ from sparv_gramprof import Counts, count
 from sparv_gramprof.collection.including import merge
 from sparv_gramprof.readers import stream
 from sparv_gramprof.store import joining
+from tests.conftest import ROOT
 from tests.corpus import sentence
 from tests.readers.test_conllu import random_text
 
@@ -51,3 +52,11 @@ def test_texts_are_rows_of_the_counts_in_a_collection_and_exports_have_no_tokens
     (shard,) = merged.shards()
     assert shard.text.tolist() == [1, 3]
     assert merged.texts["name"].gather(shard.text).to_list() == shard.column("form").decoded().to_list()
+
+
+def test_the_example_in_the_manual(tmp_path):
+    (tmp_path / "a.conllu").write_text(sentence("bark|bark|VERB", "dogs|dog|NOUN|Number=Plur"))
+    names = {"np": np, "counts": count(tmp_path)}
+    exec((ROOT / "docs/store.md").read_text().split("```python")[1].split("```")[0], names)
+    assert names["heads"].tolist() == [0] and names["texts"]["name"].to_list() == ["a"]
+    assert names["lines"].select("left", "form").rows() == [("bark", "dogs")]
