@@ -57,7 +57,7 @@ def export(
     """
     with counted(sources, options, corpus["id"], cache, progress) as (counts, read):
         _withdraw_quotes(folder, groups, options)
-        changes = _score(counts, options, groups, corpus, folder) if set(groups) & set(_SCORED) else None
+        changes = _score(counts, options, groups, corpus, folder, cache) if set(groups) & set(_SCORED) else None
         if "counts" in groups:
             counts.save(folder / "counts")
     files = [path for group in groups for path in published(folder, group)]
@@ -69,14 +69,15 @@ def results(
 ) -> tuple[Counts, Changes]:
     """Count and score a corpus, without example sentences, and write no exports."""
     with counted(sources, options, corpus, cache, progress) as (counts, _):
-        return counts, Scorer(counts).score(options.override({"sentences": False}), details)
+        return counts, Scorer(counts).score(options.override({"sentences": False}), details, cache)
 
 
-def _score(counts: Counts, options: Options, groups: Collection[str], corpus: dict[str, Any], folder: Path) -> Changes:
+def _score(
+    counts: Counts, options: Options, groups: Collection[str], corpus: dict[str, Any], folder: Path, cache: Path
+) -> Changes:
     """Score, and write the tables or the report or both. Neither is replaced until both are written."""
     scorer = Scorer(counts)
-    changes = score_with(scorer, counts, options)
-    changes = dataclasses.replace(changes, run={"corpus": corpus, **changes.run})
+    changes = score_with(scorer, counts, options, corpus, cache)
     with ExitStack() as stack:
         tables, report = (stack.enter_context(publishing(folder, group, keep=group in groups)) for group in _SCORED)
         changes = run_experiments(scorer, counts, changes, options, tables)
@@ -90,8 +91,7 @@ def _score(counts: Counts, options: Options, groups: Collection[str], corpus: di
 
 def _outdated(folder: Path, groups: Collection[str], counts: Counts, changes: Changes) -> list[str]:
     """Mark what the groups were made from, and say if the tables and the report now disagree."""
-    parts = [path.name for part in counts.parts for path in part.files.values()]
-    state = digest([changes.run["signature"], parts, counts.texts.hash_rows().sum()])
+    state = digest([changes.run["signature"], counts.key])
     notes = []
     for group, name in _SCORED.items():
         mark = folder / f".{group}.state"

@@ -2,6 +2,7 @@
 
 import dataclasses
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -33,13 +34,19 @@ def score(counts: Counts, **settings: Any) -> Changes:
     return run_experiments(scorer, counts, score_with(scorer, counts, options), options)
 
 
-def score_with(scorer: Scorer, counts: Counts, options: Options) -> Changes:
-    """Score counts, and record how."""
-    changes = with_queries(scorer.score(options), counts, scorer.table(options).design.placing, options)
+def score_with(
+    scorer: Scorer, counts: Counts, options: Options, corpus: dict[str, Any] | None = None, cache: Path | None = None
+) -> Changes:
+    """Score counts, and record how. In a Sparv run, `corpus` describes the corpus, and `cache` is its cache folder."""
+    described = {"corpus": corpus} if corpus else {}
+    changes = scorer.score(options, cache=cache)
+    changes = dataclasses.replace(changes, run=described | changes.run)
+    changes = with_queries(changes, counts, scorer.table(options).design.placing, options)
     omitted = changes["left_out"]
     reasons = omitted.group_by("reason", maintain_order=True).agg(texts=pl.len(), tokens=pl.col("tokens").sum())
     settings = options.as_dict()
     run = {
+        **described,
         "versions": {"sparv-gramprof": __version__, **{name: version(name) for name in ("polars", "numpy", "scipy")}},
         "counts_format": FORMAT_VERSION,
         "signature": f"gramprof:{__version__}|method:{options.method}|settings:{digest(settings)[:8]}",

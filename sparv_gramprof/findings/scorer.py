@@ -1,21 +1,26 @@
 """Scoring one set of counts under any number of options, doing shared work once."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import repeat
+from pathlib import Path
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.stages import ProfileSettings, TableSettings
+from sparv_gramprof.core.files import fingerprint
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.findings.analysis import Analysis
+from sparv_gramprof.findings.saved_tests import saved_tests
 from sparv_gramprof.findings.tables import make_tables
-from sparv_gramprof.methods.measuring import measure
+from sparv_gramprof.methods.measuring import Measured, measure
 from sparv_gramprof.methods.method import Method
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import FILLER, FUNCTION, Counts
-from sparv_gramprof.profiles.comparison import all_periods, comparisons
+from sparv_gramprof.profiles.comparison import Comparison, all_periods, comparisons
 from sparv_gramprof.profiles.coverage import coverage_notes
 from sparv_gramprof.profiles.table import Table, tabulate
 from sparv_gramprof.profiles.unmatched import idle_settings
-from sparv_gramprof.profiles.vectors import make_vectors
+from sparv_gramprof.profiles.vectors import Vectors, make_vectors
 
 _KEPT = 6
 
@@ -38,27 +43,41 @@ class Scorer:
         """Return the counts by word and unit."""
         return self._tabulate(TableSettings.of(options), Method.of(options).effects is not None)
 
-    def score(self, options: Options, details: bool = True) -> Changes:
-        """Return the results. Without `details`, no profiles, frequencies, word pictures or examples."""
-        analysis = self._analyse(options)
+    def score(self, options: Options, details: bool = True, cache: Path | None = None) -> Changes:
+        """Return the results. Without `details`, no profiles, frequencies, word pictures or examples.
+
+        With a `cache` folder, the permutation tests are shared with other processes that score the same counts.
+        """
+        analysis = self._analyse(options, cache)
         design = analysis.table.design
         unit, reason = (design.kind, design.reason) if analysis.method.effects else (None, None)
         run = {"axis": design.placing.axis, "unit": unit, "unit_reason": reason}
         return Changes(make_tables(analysis, details), _notes(analysis), run)
 
-    def _analyse(self, options: Options) -> Analysis:
+    def _analyse(self, options: Options, cache: Path | None) -> Analysis:
         self._check(options)
         method, table = Method.of(options), self.table(options)
         compared = self._comparisons(table, many_periods=method.effects is not None)
         vectors = self._make_vectors(table, ProfileSettings.of(options))
-        assessments = []
-        for comparison in compared:
-            settings = method.effects, method.criterion.permutations, len(compared)
-            measured = self._measure(vectors.scorable, comparison, *settings) if method.effects else None
-            assessments.append(method.assess(vectors.scorable, comparison, measured))
+        measured = self._measured(vectors.scorable, compared, options, cache) if method.effects else repeat(None)
+        assessments = [method.assess(vectors.scorable, *each) for each in zip(compared, measured, strict=False)]
         whole = all_periods(table)
         whole = compared[0] if len(compared[0].periods) == len(whole.periods) else whole
         return Analysis(options, method, vectors, whole, assessments)
+
+    def _measured(
+        self, vectors: Vectors, compared: Sequence[Comparison], options: Options, cache: Path | None
+    ) -> list[Measured]:
+        method = Method.of(options)
+        settings = method.effects, method.criterion.permutations, len(compared)
+
+        def run() -> list[Measured]:
+            return [self._measure(vectors, comparison, *settings) for comparison in compared]
+
+        if cache is None or not method.criterion.permutations:
+            return run()
+        stages = repr([TableSettings.of(options), ProfileSettings.of(options), settings])
+        return saved_tests(cache, [self._counts.key, stages, list(map(fingerprint, options.files))], run)
 
     def _check(self, options: Options) -> None:
         for key, needed in (("families", options.counted_families), ("attributes", set(options.attributes))):

@@ -10,7 +10,7 @@ _ROLES = ("lemma", "pos", "feats", "deprel", "head", "ref")
 _DATES = ("datefrom", "dateto", "date", "year")
 _DATEFORMAT = ("dateformat.datefrom", "dateformat.dateto")
 _UD_POS = ("upos", "upostag", "pos_ud")
-_IN_SWEDISH_KORP = {"msd": "msd", "head": "dephead", "lemgram": "lex"}
+_IN_SWEDISH_KORP: dict[str, str | None] = {"msd": "msd", "head": "dephead", "lemgram": "lex", "id": None}
 
 
 class Export(Protocol):
@@ -49,7 +49,7 @@ def korp_names(
     """
     first = {role: annotations.partition(", ")[0] for role, annotations in used.items()}
     text = first.get("text", naming.text)
-    keys = {*_DATES, *(_DATEFORMAT if used else ()), *options.path_groups, *options.text_attributes}.difference(
+    keys = {"id", *_DATES, *(_DATEFORMAT if used else ()), *options.path_groups, *options.text_attributes}.difference(
         _ROLES, ["text"]
     )
     of_texts = {key: _with_element(key, text) for key in sorted(keys)}
@@ -71,7 +71,7 @@ def korp_names(
     names = {role: name for role, name in names.items() if role != "form" and (name != role or "msd" in names)}
     # Our importers write the groups of the path. With others, an annotator of ours does.
     groups = {name: f"{text}:{NAME}.{name}" for name in options.path_groups if used}
-    names = _text_names(of_texts | groups, exported, {*in_source, *groups.values()}) | names
+    names = _text_names(of_texts | groups, exported, {*in_source, *groups.values(), of_texts["id"]}) | names
     return names | ({"head_word": head_word} if head_word else {})
 
 

@@ -38,11 +38,7 @@ class Queries:
         given = options.korp.attributes or {}
         absent = ["head_word", "msd", *(["pos", "feats"] if given.get("msd") else [])]
         self._names = {"form": "word"} | dict.fromkeys(absent) | given
-        corpus = changes.run.get("corpus", {})
-        self._may_be_sets = not str(corpus.get("importer")).endswith(":conllu")
-        is_modern = ":saldo." in corpus.get("annotations", {}).get("lemma", "")
-        may_be_historical = corpus.get("language", "swe") == "swe" and not is_modern
-        self._prefix = f"({LEXICON_PREFIX})?" if may_be_historical and self._lexicon.attribute == "lemma" else ""
+        self._prefix = f"({LEXICON_PREFIX})?" if _may_have_prefixes(changes, counts, options) else ""
         self._has_unknown = counts.texts.select((pl.col("with_lemma") < pl.col("tokens") - pl.col("skipped")).any())
         self._respelled = RespelledWords(changes["respelled"], self._word)
 
@@ -84,9 +80,9 @@ class Queries:
         name, form = self._name(lexicon.attribute) or "word", f'word = "{pattern}"{flag}'
         if name == "word":
             return Condition(form)
-        if self._may_be_sets and lexicon.ambiguous == "first":
+        if lexicon.ambiguous == "first":
             pattern = rf"\|?{self._prefix}{pattern}(\|.*)?"
-        elif self._may_be_sets:
+        else:
             members = lemma.split("|")
             orders = map("|".join, permutations(members)) if len(members) <= _MOST_PERMUTED else ()
             pattern = either(map(token_value, [*spellings, *orders]))
@@ -96,7 +92,7 @@ class Queries:
             cqp = f'({cqp} | ({name} = "{_UNKNOWN}" & {form}))'
         # Multiword units, and joint lemmas from several lexicons, are counted by rules that a pattern cannot follow.
         by_rule = lexicon.multiword or " " in lemma or bool(self._prefix and "|" in lemma)
-        return Condition(cqp, "/" not in lemma and not (self._may_be_sets and by_rule))
+        return Condition(cqp, "/" not in lemma and not by_rule)
 
     def _pos(self, pos: str | None) -> Condition:
         wanted = [pos] if pos else self._options.exclude_pos
@@ -176,3 +172,12 @@ class Queries:
         after = f"a:[{word}] []* [{dependent.cqp} & {points} = a.{ref}]"
         before = f"b:[{dependent.cqp}] []* [{word} & {ref} = b.{points}]"
         return Condition(f"({after} | {before})", exact=False)
+
+
+def _may_have_prefixes(changes: Changes, counts: Counts, options: Options) -> bool:
+    """Tell whether Korp's lemmas may name a historical lexicon. Included corpora have no tokens to show it."""
+    if counts.settings["lexicon"]["attribute"] != "lemma":
+        return False
+    if options.include and changes.run.get("corpus", {}).get("language") == "swe":
+        return True
+    return any(shard.column("lemma").values.str.contains(LEXICON_PREFIX).any() for shard in counts.shards())

@@ -8,6 +8,9 @@ from sparv_gramprof.design.timeline import Placing
 from sparv_gramprof.korp.cqp import Condition, among
 from sparv_gramprof.model.counts import CORPUS, Counts
 
+_LONGEST_EXCLUSION = 1_000
+"""The most characters that a query spends on ids, so that it still fits in a link."""
+
 
 class TextConditions:
     """Conditions that select the texts of a run of periods."""
@@ -27,6 +30,7 @@ class TextConditions:
         return self._known[side]
 
     def _test(self, inside: pl.Series) -> Condition:
+        """Select texts by what placed them in periods. Add `where`, end dates and ids only while others slip in."""
         axes, alternatives = self._placing.axis.split(" or "), []
         matched, left = inside & False, inside
         for name in axes:
@@ -42,16 +46,30 @@ class TextConditions:
                 cqp, holds = self._has(name, values, inside)
                 tests.append(cqp)
                 matched &= holds
-        return Condition(" & ".join(filter(None, tests)), not (matched & ~inside).any())
+        cqp, excluded = self._excluding(matched & ~inside, inside)
+        return Condition(" & ".join(filter(None, [*tests, cqp])), not (matched & ~inside & ~excluded).any())
+
+    def _excluding(self, surplus: pl.Series, inside: pl.Series) -> tuple[str, pl.Series]:
+        """Exclude by their ids the texts that Korp has and we left out, such as copies. Return those that are."""
+        ids, in_korp = self._texts["name"], self._in_korp("id")
+        unwanted = ids.filter(surplus & ~ids.is_in(ids.filter(inside).implode())).unique()
+        pattern = among(unwanted.to_list(), ids.filter(inside).to_list()) if in_korp and len(unwanted) else ""
+        if not 0 < len(pattern) <= _LONGEST_EXCLUSION:
+            return "", surplus & False
+        return f'_.{in_korp} != "{pattern}"', ids.is_in(unwanted.implode())
 
     def _has(self, name: str, values: pl.Series, inside: pl.Series) -> tuple[str, pl.Series]:
-        names = self._options.korp.attributes or {}
-        if names.get(name, name) is None:
+        """Return the test that an attribute has a value of the texts `inside`, and all the texts that pass it."""
+        if not (in_korp := self._in_korp(name)):
             return "", inside | True
         wanted = values.filter(inside).drop_nulls().unique()
         holds = values.is_in(wanted.implode()).fill_null(False)
-        element, _, attribute = name.rpartition(":")
-        element = element.strip("<>") if element.strip("<>") not in ("", "text") else names.get("text") or "text"
-        in_korp = names.get(name) or f"{element}_{attribute.rpartition('.')[2]}"
         others = values.filter(~holds).drop_nulls().unique()
         return f'_.{in_korp} = "{among(wanted.to_list(), others.to_list())}"', holds
+
+    def _in_korp(self, name: str) -> str | None:
+        """Return Korp's name for a text attribute, or None if Korp lacks it."""
+        names = self._options.korp.attributes or {}
+        element, _, attribute = name.rpartition(":")
+        element = element.strip("<>") if element.strip("<>") not in ("", "text") else names.get("text") or "text"
+        return names.get(name, f"{element}_{attribute.rpartition('.')[2]}")

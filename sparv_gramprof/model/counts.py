@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Ints
-from sparv_gramprof.core.files import is_intact, is_partial, user_path, write_atomically
+from sparv_gramprof.core.files import digest, is_intact, is_partial, user_path, write_atomically
 from sparv_gramprof.core.parallel import grouped
 from sparv_gramprof.core.parquet import read_table, write_table
 from sparv_gramprof.errors import InputError, writing
@@ -65,6 +65,12 @@ class Counts:
     def has_all_forms(self) -> bool:
         """Whether the category `WORD` has the forms of all tokens that were read, and not only of the targets."""
         return self.settings["has_sentences"] and self.settings.get("all_forms", self.settings["lemmas"] is None)
+
+    @cached_property
+    def key(self) -> str:
+        """A digest of the counts and the texts, by which results that were made from them can be recognised."""
+        parts = [[part.first_text, *(path.name for path in part.files.values())] for part in self.parts]
+        return digest([parts, self.settings, self.texts.columns, digest(self.texts.hash_rows().to_numpy().tobytes())])
 
     def shards(self) -> Iterator[Shard]:
         """Yield the shards of `tokens`, if there are any, with each text given as its row in `texts`."""

@@ -6,6 +6,7 @@ import subprocess
 from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
 
+import conllu
 import polars as pl
 import pytest
 import yaml
@@ -14,7 +15,6 @@ from hypothesis import strategies as st
 
 from sparv_gramprof import GramprofError, Options, count, score
 from sparv_gramprof.korp.cqp import among
-from sparv_gramprof.korp.links import with_queries
 from sparv_gramprof.korp.names import Naming, korp_names
 from sparv_gramprof.korp.token_results import TokenResults, read_scores
 from sparv_gramprof.plugin.compat.export_names import VrtExport
@@ -55,7 +55,7 @@ def read_vrt(folder):
 
 def queries(source, kind="conllu", **options):
     counts = count(source, kind, **options)
-    return with_queries(score(counts, **options), counts, Options.of(options))["queries"]
+    return score(counts, **options)["queries"]
 
 
 def test_exports_carry_the_results_and_follow_the_settings(corpus):
@@ -138,6 +138,33 @@ def test_odd_lemmas_in_the_corpus_workbench(corpus, hostile):
     command = ["cqp", "-c", "-r", corpus.folder / "export/cwb.encoded/registry"]
     sizes = subprocess.run(command, input=script, capture_output=True, text=True).stdout.splitlines()[1:]
     assert dict(zip(found["lemma"], map(int, sizes), strict=True)) == {w: n + 1 for n, w in enumerate(HOSTILE)}
+
+
+def test_copies_that_were_left_out_are_not_among_the_hits(corpus):
+    write_corpus(corpus.source, texts=24, length=80, files=24)
+    for path in sorted(corpus.source.iterdir())[::5]:
+        path.with_stem(f"{path.stem}b").write_text(re.sub("(# newdoc id = .*)", r"\1-reprint", path.read_text()))
+    tokens, text = [], {}
+    for each in (each for path in corpus.source.iterdir() for each in conllu.parse(path.read_text())):
+        if "newdoc id" in each.metadata:
+            text = {"text_id": each.metadata["newdoc id"], "text_date": each.metadata["date"]}
+        for word in each:
+            feats = "|" + "".join(f"{key}={value}|" for key, value in (word["feats"] or {}).items())
+            tokens.append({**word, "pos": word["upos"], "feats": feats, **text})
+    changes = score(count(corpus.source), periods="60 years", families=["morphology"], alpha=0.5)
+    assert len(changes["left_out"]) == 5 and changes["queries"]["hits"].count() > 3
+    for cqp, expected in changes["queries"].select("cqp", "hits").head(6).rows():
+        assert "_.text_id != " in cqp and hits(cqp, tokens) == expected
+
+
+def test_queries_do_not_ask_for_ud_tags_where_korp_has_others(corpus):
+    for year, tag in ((1850, "NN"), (1950, "NNS")):
+        corpus.write(f"source/{year}.xml", f'<text year="{year}"><w lemma="a" pos="{tag}" deprel="{tag}x">a</w></text>')
+    corpus.configure("xml_import:parse", method="paper", targets=["a_nn"])
+    corpus.sparv("run", "sparv_gramprof:scores")
+    assert [("pos" in cqp, hits) for cqp, hits in corpus.table("queries").select("cqp", "hits").rows()] == [
+        (False, None)
+    ] * 2
 
 
 def test_queries_for_sets_of_lemmas_and_suc_tags(corpus):
