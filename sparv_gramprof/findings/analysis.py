@@ -7,6 +7,7 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.methods.method import Assessment, Method
+from sparv_gramprof.methods.trends import frequency_trends
 from sparv_gramprof.profiles import coverage
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.table import Table
@@ -40,6 +41,17 @@ class Analysis:
     def vectors(self) -> Vectors:
         """The profiles that were assessed, to which the columns `vector` and `cell` refer."""
         return self.all_vectors.scorable
+
+    @property
+    def span(self) -> Comparison:
+        """All periods that some comparison has."""
+        return self.assessments[0].comparison if len(self.assessments) == 1 else self.whole
+
+    @cached_property
+    def trends(self) -> pl.DataFrame | None:
+        """The words' trends in frequency over the `span`, if the method tests."""
+        permutations = self.method.criterion.permutations
+        return frequency_trends(self.span, permutations, self.options.min_texts) if permutations else None
 
     @cached_property
     def period_sizes(self) -> pl.DataFrame:

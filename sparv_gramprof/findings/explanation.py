@@ -70,12 +70,13 @@ def shift_interval(
 def add_periods(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     """Add `change_at`, and the periods on each side of each word's `split`."""
     return pl.concat(
-        rows.join(_sides(assessment.comparison), on="split", how="left", maintain_order="left")
+        rows.join(split_periods(assessment.comparison), on="split", how="left", maintain_order="left")
         for rows, assessment in analysis.by_pair(words)
     )
 
 
-def _sides(comparison: Comparison) -> pl.DataFrame:
+def split_periods(comparison: Comparison) -> pl.DataFrame:
+    """Return each `split` with the names of the periods on its sides."""
     names = comparison.names()
     sides = pl.DataFrame({"split": range(1, len(names)), "before_to": names[:-1], "after_from": names[1:]})
     sides = sides.with_columns(before_from=pl.lit(names[0]), after_to=pl.lit(names[-1]), change_at="after_from")

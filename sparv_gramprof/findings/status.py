@@ -7,6 +7,7 @@ import polars as pl
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.explanation import add_largest_text, add_periods, explain
 from sparv_gramprof.findings.profile_tables import attestations
+from sparv_gramprof.findings.trends import add_trends
 from sparv_gramprof.model.statuses import STATUSES
 
 _STATUS = pl.col("status")
@@ -102,6 +103,7 @@ STEPS: list[Callable[[pl.DataFrame, Analysis], pl.DataFrame]] = [
     _blame_spelling,
     _mark_annotation_jumps,
     _keep_dates_of_changes,
+    add_trends,
     _rank,
 ]
 """What is done, in order, to the words once the method has given each a status. A step returns the same rows with

@@ -10,8 +10,9 @@ from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.changepoints import change_points
 from sparv_gramprof.findings.examples import draw_examples
 from sparv_gramprof.findings.status import judge
+from sparv_gramprof.findings.trends import trend_sides
 from sparv_gramprof.findings.word_picture import word_picture
-from sparv_gramprof.model.changes import IS_NOTABLE, SCHEMAS, conform
+from sparv_gramprof.model.changes import IS_NOTABLE, IS_TREND_ONLY, SCHEMAS, conform
 from sparv_gramprof.model.counts import FILLER
 from sparv_gramprof.profiles.coverage import copies
 
@@ -66,11 +67,11 @@ def _word_picture(analysis: Analysis, tables: Tables) -> pl.DataFrame | None:
 
 
 def _examples(analysis: Analysis, tables: Tables) -> pl.DataFrame | None:
-    notable, options = tables["scores"].filter(IS_NOTABLE), analysis.options
+    notable, options = tables["scores"].filter(IS_NOTABLE | IS_TREND_ONLY).with_row_index("rank"), analysis.options
     if not (options.sentences and options.examples and len(notable)):
         return None
-    sides = []
-    for rows, assessment in analysis.by_pair(notable.with_row_index("rank")):
+    sides = trend_sides(notable, analysis)
+    for rows, assessment in analysis.by_pair(notable.filter(~IS_TREND_ONLY)):
         periods, split = assessment.comparison.periods, rows["split"].fill_null(1).to_numpy()
         rows = rows.select("rank", "word", "category", "value")
         sides.append(rows.with_columns(side=pl.lit("before"), first=int(periods[0]), last=periods[split - 1]))

@@ -40,13 +40,17 @@ _FINDING = {
     "reason": _TEXT,
 }
 _SIDES = dict.fromkeys(["before_from", "before_to", "after_from", "after_to"], _TEXT)
+_TREND = {"trend": _TEXT, "trend_ratio": _REAL, "trend_p": _REAL, "trend_q": _REAL}
+_TREND |= dict.fromkeys(["trend_at", "trend_before", "trend_after"], _TEXT)
+_TREND |= {"per_million_before": _REAL, "per_million_after": _REAL}
 _SHARE = {"period": _TEXT, "category": _TEXT, "value": _TEXT, "count": _COUNT, "share": _REAL}
 
 SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "scores": _WORD
     | _FINDING
     | {"first_seen": _TEXT, "last_seen": _TEXT, "word_class": _TEXT, "target": _TEXT}
-    | _SIDES,
+    | _SIDES
+    | _TREND,
     "categories": _WORD
     | {"category": _TEXT, "score": _REAL, "family": _TEXT, "own_score": _REAL, "z": _REAL, "weight": _REAL},
     "contributions": _WORD | {"family": _TEXT, "score": _REAL},
@@ -100,6 +104,8 @@ IS_NOTABLE = (
     | pl.col("target").is_not_null()
 )
 """The rows of `scores` that get sentences and queries. The paper's labels make every hapax new or lost."""
+IS_TREND_ONLY = pl.col("trend").is_not_null() & pl.col("status").is_in(["no_evidence", "too_rare"]).fill_null(False)
+"""The rows whose only finding is a trend in frequency, so that their story and their sentences are about that."""
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,7 @@ class PermutationTest:
             if len((part := parts.pop().only(is_open)).vectors):
                 group.append(part)
             if group and (not parts or sum(len(part.cells) for part in group) >= _CELLS_PER_PART):
-                unsettled.append(Residuals.joined(group) if len(group) > 1 else group[0])
+                unsettled.append(group[0].joined(group) if len(group) > 1 else group[0])
                 group = []
         return sum(len(part.words) for part in unsettled)
 
