@@ -41,6 +41,8 @@ def false_alarms(counts: Counts, runs: int, by: str, **settings: Any) -> dict[st
                 tested=pl.col("p").count(),
                 small_p=(pl.col("p") < 0.05).mean(),
                 own_small_p=(pl.col("own_p") < 0.05).mean(),
+                trend_small_p=(pl.col("trend_p") < 0.05).mean(),
+                no_trend=pl.col("trend").is_null().all(),
                 clean=(pl.col("status") != "changed").all(),
                 none_absent=~pl.col("status").is_in(["new", "lost"]).any(),
                 frequency=pl.corr("score", "tokens", method="spearman"),
@@ -90,8 +92,8 @@ def _null_rows(corpora: dict[str, Counts], runs: int, settings: dict[str, Any]) 
         pattern, two, many = CORPORA[name]
         for periods, by in ((two, "text"), (many, "text"), (two, "author")):
             rates = false_alarms(counts, runs, by, path_pattern=pattern, periods=periods, unit=by, **settings)
-            shares = [f"{rates[key]:.1%}" for key in ("small_p", "own_small_p")]
-            runs_without = [f"{round(rates[key] * runs)} of {runs}" for key in ("clean", "none_absent")]
+            shares = [f"{rates[key]:.1%}" for key in ("small_p", "own_small_p", "trend_small_p")]
+            runs_without = [f"{round(rates[key] * runs)} of {runs}" for key in ("clean", "none_absent", "no_trend")]
             label = many if periods == many else "two"
             yield [name, label, by, f"{rates['tested']:,.0f}", *shares, *runs_without, f"{rates['frequency']:+.2f}"]
 
@@ -139,6 +141,7 @@ def _shape_rows(shapes: list[str], runs: int, plantings: int) -> Iterator[list[A
                     len(counts.texts),
                     f"{np.mean([units for _, units in null]):.0f}",
                     f"{np.mean([(scores['p'] < 0.05).mean() for scores, _ in null]):.1%}",
+                    f"{np.mean([(scores['trend_p'] < 0.05).mean() for scores, _ in null]):.1%}",
                     f"{sum(scores.filter(_IS_FINDING).is_empty() for scores, _ in null)} of {runs}",
                     f"{np.mean(found):.0%}" if found else "",
                 ]
@@ -164,7 +167,8 @@ def main() -> None:
     settings = {"families": arguments.families}
     corpora = {name: count(data_folder() / name, **settings) for name in arguments.corpora}
     if arguments.runs:
-        header = ["Corpus", "Periods", "Unit", "Words", "p < .05", "own p < .05", "None changed", "None new or lost"]
+        header = ["Corpus", "Periods", "Unit", "Words", "p < .05", "own p < .05", "trend p < .05"]
+        header += ["None changed", "None new or lost", "No trend"]
         print_table([*header, "ρ of score and frequency"], _null_rows(corpora, arguments.runs, settings))
     if arguments.plantings:
         print()
@@ -172,7 +176,8 @@ def main() -> None:
         print_table(header, _power_rows(corpora, arguments.plantings, settings))
     if arguments.shapes and not arguments.families:
         print()
-        header = ["Shape", "Attribute", "Texts", "Units", "p < .05", "Runs with no finding", "Planted shifts found"]
+        header = ["Shape", "Attribute", "Texts", "Units", "p < .05", "trend p < .05"]
+        header += ["Runs with no finding", "Planted shifts found"]
         print_table(header, _shape_rows(arguments.shapes, arguments.runs, arguments.plantings))
     if not arguments.families:
         print()

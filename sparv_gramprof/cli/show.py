@@ -13,7 +13,7 @@ from sparv_gramprof.api.loading import load
 from sparv_gramprof.api.lookup import find_words, rows_about
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.statuses import STATUSES
-from sparv_gramprof.writers.story import Row, counted, percent, span, tell
+from sparv_gramprof.writers.story import Row, counted, is_trend_only, percent, span, tell
 
 _BAR = 24
 # Corpus text must not be able to steer the terminal.
@@ -49,7 +49,7 @@ def _text(text: str, style: str = "") -> Text:
 def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
     story = tell(word, changes.run)
     status = word["status"] and STATUSES[word["status"]].wording
-    facts = [word["pos"], status, None if word["score"] is None else f"score {word['score']:.3f}"]
+    facts = [word["pos"], status, word["trend"], None if word["score"] is None else f"score {word['score']:.3f}"]
     yield _text(word["lemma"], "bold") + _text(f"  {', '.join(filter(None, facts))}")
     yield _text(story.headline, "bold")
     for sentences, style in ((story.evidence, ""), (story.cautions, "yellow")):
@@ -75,6 +75,8 @@ def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
 
 def _trend(changes: Changes, word: Row) -> Table:
     """Return a row per period with a bar: for the share that moved most, or else for the frequency."""
+    if is_trend_only(word):
+        word = {**word, "category": None, "change_at": word["trend_at"]}
     profile = rows_about(changes["profiles"], word).filter(pl.col("category").eq_missing(word["category"]))
     shares = dict.fromkeys(profile["period"], 0.0)
     shares |= profile.filter(pl.col("value").eq_missing(word["value"])).select("period", "share").rows()

@@ -9,7 +9,7 @@ from sparv_gramprof.design.timeline import Placing
 from sparv_gramprof.korp.cqp import link
 from sparv_gramprof.korp.queries import Queries
 from sparv_gramprof.korp.text_conditions import TextConditions
-from sparv_gramprof.model.changes import IS_NOTABLE, QUERIES, Changes
+from sparv_gramprof.model.changes import IS_NOTABLE, IS_TREND_ONLY, QUERIES, Changes
 from sparv_gramprof.model.counts import Counts
 
 
@@ -18,7 +18,8 @@ def with_queries(changes: Changes, counts: Counts, placing: Placing, options: Op
 
     `hits` is the number of hits to expect, or null where CQP cannot select just the tokens that were counted.
     """
-    findings = changes["scores"].filter(IS_NOTABLE).drop_nulls("before")
+    findings = changes["scores"].filter(IS_NOTABLE & ~IS_TREND_ONLY).drop_nulls("before")
+    findings = pl.concat([findings, _trends(changes, options)], how="diagonal_relaxed")
     rows = []
     if len(findings) and counts.settings["has_sentences"]:
         queries, sides, korp = Queries(changes, counts, options), TextConditions(counts, placing, options), options.korp
@@ -33,3 +34,19 @@ def with_queries(changes: Changes, counts: Counts, placing: Placing, options: Op
                 rows.append((finding["lemma"], finding["pos"], side, cqp, url, hits if exact else None))
     table = pl.DataFrame(rows, QUERIES, orient="row")
     return dataclasses.replace(changes, tables={**changes.tables, "queries": table})
+
+
+def _trends(changes: Changes, options: Options) -> pl.DataFrame:
+    """Return the words whose only finding is a trend, with the periods and the tokens on each side of that."""
+    word, periods = ["lemma", "pos", "status"], changes["periods"].filter(pl.col("tokens") > 0)["period"]
+    compared = periods.gather([0, -1]) if options.compare == "ends" else periods
+    frequencies = changes["frequencies"].filter(pl.col("period").is_in(compared.implode()))
+    trends = changes["scores"].filter(IS_TREND_ONLY).select(*word, "trend_at")
+    rows = trends.join(frequencies, on=word[:2], nulls_equal=True, maintain_order="left_right")
+    is_after = (pl.col("period") == pl.col("trend_at")).cum_sum() > 0
+    columns = []
+    for side, is_on_side in (("before", ~is_after), ("after", is_after)):
+        period, count = pl.col("period").filter(is_on_side), pl.col("count").filter(is_on_side)
+        columns += [period.first().alias(f"{side}_from"), period.last().alias(f"{side}_to")]
+        columns.append(count.sum().alias(f"count_{side}"))
+    return rows.group_by(word, maintain_order=True).agg(columns)

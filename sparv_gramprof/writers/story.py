@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from sparv_gramprof.model.changes import WITHOUT_FINDING
 from sparv_gramprof.writers.glossary import measure, members, units
 
 Row = Mapping[str, Any]
@@ -43,7 +44,41 @@ class Story:
 def tell(row: Row, run: Row) -> Story:
     """Tell the story of a row of `scores`, given the record of the run."""
     evidence = [*_counts(row), *_test(row, run), *_origin(row)]
-    return Story(row["lemma"], row["pos"], row["status"], _headline(row), evidence, list(_cautions(row, run)))
+    headline, evidence = _with_trend(row, run, _headline(row), evidence)
+    return Story(row["lemma"], row["pos"], row["status"], headline, evidence, list(_cautions(row, run)))
+
+
+def is_trend_only(row: Row) -> bool:
+    """Tell whether a trend in frequency is all that was found about a word."""
+    return bool(row["trend"]) and row["status"] in WITHOUT_FINDING
+
+
+def _with_trend(row: Row, run: Row, headline: str, evidence: list[str]) -> tuple[str, list[str]]:
+    """Add a trend in frequency to the story of the profile. It leads if it is the only finding."""
+    if not row["trend"] or row["status"] not in ("changed", *WITHOUT_FINDING):
+        return headline, evidence
+    is_rising, strata = row["trend"] == "rising", run["settings"]["strata"]
+    rates = (
+        f"{_rate(row['per_million_before'])} tokens per million in {span(row['trend_before'])} against "
+        f"{_rate(row['per_million_after'])} in {span(row['trend_after'])}"
+    )
+    way = "commoner" if is_rising else "rarer"
+    within = f" within each {' and '.join(strata)}" if strata else ""
+    factor = _rate(row["trend_ratio"] if is_rising else 1 / row["trend_ratio"])
+    size = f"That is a {'rise' if is_rising else 'fall'} by a factor of {factor}{within}"
+    size = size if row["per_million_before"] and row["per_million_after"] else "It is absent on one side"
+    test = f"{size}, and chance is an unlikely cause (q = {row['trend_q']:.2g})."
+    if not is_trend_only(row):
+        return headline, [*evidence, f"It also became {way}, with {rates}. {test}"]
+    if row["status"] == "too_rare":
+        grammar = f"Its grammar cannot be judged ({row['reason']})."
+    else:
+        grammar = "There is no evidence that its grammar changed."
+    return f"“{row['lemma']}” became {way}, with {rates}.", [test, grammar]
+
+
+def _rate(value: float) -> str:
+    return f"{value:.2g}" if value < 9.5 else f"{value:,.0f}"
 
 
 @cache

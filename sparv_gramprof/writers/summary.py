@@ -42,7 +42,15 @@ def summarise(changes: Changes) -> Summary:
     origin = dict(changes["scores"].filter(pl.col("status") == "changed")["origin"].value_counts().rows())
     if own := origin.get("own"):
         found.append(f"For {own:,} of the changed words, the change goes beyond the drift of their word class.")
+    if trends := trend_counts(changes):
+        rising, falling = counted(trends.get("rising", 0), "word"), trends.get("falling", 0)
+        found.append(f"In frequency, {rising} rose and {falling:,} fell.")
     return Summary(corpus.get("name") or corpus.get("id") or "Corpus", headline, found, _trust(changes))
+
+
+def trend_counts(changes: Changes) -> dict[str, int]:
+    """Return how many words are `rising` and `falling`, where there are any."""
+    return dict(changes["scores"]["trend"].drop_nulls().value_counts().sort("trend", descending=True).rows())
 
 
 def _trust(changes: Changes) -> list[str]:

@@ -12,7 +12,7 @@ from sparv_gramprof.writers.story import tell
 from sparv_gramprof.writers.summary import summarise
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = ("dom", "data", "figure", "charts", "overview", "ranking", "evidence", "word", "evaluation", "app")
+_SCRIPTS = ("dom", "data", "figure", "charts", "trends", "overview", "ranking", "evidence", "word", "evaluation", "app")
 _WITHOUT_SCRIPTS = 30
 
 

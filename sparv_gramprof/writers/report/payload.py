@@ -9,21 +9,22 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.model.changes import IS_TREND_ONLY, Changes
 from sparv_gramprof.model.statuses import STATUSES
 from sparv_gramprof.writers.glossary import measure, members
 from sparv_gramprof.writers.report.drift import class_series, largest_shifts
-from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, step, trends
+from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, sparklines, step
 from sparv_gramprof.writers.shortlist import shortlist
 from sparv_gramprof.writers.story import tell
-from sparv_gramprof.writers.summary import summarise
+from sparv_gramprof.writers.summary import summarise, trend_counts
 
 BUDGET = 10_000_000
 """Bytes of the file for the details of words, by these estimates of what a value costs once it is packed."""
 _PER_ITEM, _PER_REAL, _PER_LETTER = 1.2, 4, 0.4
 _SHARD = 256
 _INDEX = ["rank", *WORD, "status", "score", "q", "tokens", "category", "value", "share_before", "share_after"]
-_INDEX += ["change_at", "origin"]
+_INDEX += ["change_at", "origin", "sparkline", "trend", "trend_at"]
+_OF_TRENDS = ["trend_ratio", "per_million_before", "per_million_after"]
 _PER_WORD = ("categories", "changepoints", "examples", "queries", "pairs", "contributions", "word_picture")
 _PAIRS = ["id", "before", "after", "status", "score", "q", "category", "value", "share_before", "share_after"]
 _MOST_ROWS = 2000
@@ -33,7 +34,7 @@ def blocks(changes: Changes, most: int) -> dict[str, str]:
     """Return the packed data by the id of its element in the page."""
     words = shortlist(changes["scores"], most).with_row_index("id").cast({"id": pl.Int64})
     tables = _word_tables(changes, words)
-    words = words.with_columns(trends(tables["series"], tables["frequencies"], words, changes["periods"]["tokens"]))
+    words = words.with_columns(sparklines(tables["series"], tables["frequencies"], words, changes["periods"]["tokens"]))
     pages = _affordable(tables, len(words))
     tables = {name: table.filter(pl.col("id") < pages) for name, table in tables.items()}
     shifts = largest_shifts(changes)
@@ -42,7 +43,8 @@ def blocks(changes: Changes, most: int) -> dict[str, str]:
     meta = _meta(changes, words, pages) | {"shifts": shifts, "measures": _measures(shown)}
     tables["series"] = tables["series"].drop("lead")
     tables["stories"] = _stories(words, changes.run)
-    index = words.select(*_INDEX, "trend").with_columns(pl.col("score", "share_before", "share_after").round(4))
+    index = words.select(*_INDEX, pl.when(pl.col("trend").is_not_null()).then(pl.col(_OF_TRENDS).round_sig_figs(5)))
+    index = index.with_columns(pl.col("score", "share_before", "share_after").round(4))
     packed = {"meta": json.dumps(meta, default=str), "index": _columns(index)}
     packed["classes"] = _columns(class_series(changes, shown))
     return {name: _pack(text) for name, text in (packed | dict(_shards(tables))).items()}
@@ -80,7 +82,8 @@ def _affordable(tables: dict[str, pl.DataFrame], words: int) -> int:
 
 def _stories(words: pl.DataFrame, run: dict[str, Any]) -> pl.DataFrame:
     stories = [tell(row, run) for row in words.iter_rows(named=True)]
-    return words.select("id", "before", "after", "texts", "word_class").with_columns(
+    sides = [pl.when(IS_TREND_ONLY).then(f"trend_{side}").otherwise(side).alias(side) for side in ("before", "after")]
+    return words.select("id", *sides, "texts", "word_class").with_columns(
         headline=pl.Series([story.headline for story in stories], dtype=pl.String),
         evidence=pl.Series(["\n".join(story.evidence) for story in stories], dtype=pl.String),
         cautions=pl.Series([" ".join(story.cautions) for story in stories], dtype=pl.String),
@@ -115,6 +118,7 @@ def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
         "statuses": {
             name: [status.wording, int((scores["status"] == name).sum())] for name, status in STATUSES.items()
         },
+        "trends": trend_counts(changes),
         "dated": dict(dated.value_counts().sort("change_at").rows()),
         "classes": {name: members(name) for name in words["word_class"].drop_nulls().unique().sort()},
         "periods": changes["periods"].to_dicts(),

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Floats, Ints, encode, ratio, run_starts, spans
+from sparv_gramprof.model.changes import IS_TREND_ONLY
 from sparv_gramprof.writers.glossary import POOLED
 
 WORD = ["lemma", "pos"]
@@ -83,8 +84,8 @@ def _as_lists(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.set_sorted("key").group_by("key", maintain_order=True).agg(pl.all())
 
 
-def trends(series: pl.DataFrame, frequencies: pl.DataFrame, words: pl.DataFrame, tokens: pl.Series) -> pl.Series:
-    """Return each word's trend in percent, -1 where unknown: its leading share, or else its relative frequency."""
+def sparklines(series: pl.DataFrame, frequencies: pl.DataFrame, words: pl.DataFrame, tokens: pl.Series) -> pl.Series:
+    """Return each word's small line in percent, -1 where unknown: its leading share, or else its relative frequency."""
     steps = min(len(tokens), _TREND_STEPS)
     bins = np.arange(len(tokens)) * steps // len(tokens)
 
@@ -93,11 +94,12 @@ def trends(series: pl.DataFrame, frequencies: pl.DataFrame, words: pl.DataFrame,
         cell = rows["id"].to_numpy() * steps + bins[rows["period"].to_numpy()]
         return np.bincount(cell, rows["count"].to_numpy(), len(words) * steps).astype(float).reshape(-1, steps)
 
-    has_finding = words["category"].is_not_null() & words["status"].ne_missing("too_rare")
+    is_judged = pl.col("category").is_not_null() & pl.col("status").ne_missing("too_rare")
+    has_finding = words.select(is_judged & ~IS_TREND_ONLY).to_series()
     category = series.join(words.select("id", "category"), on=["id", "category"], how="semi")
     totals, sizes = binned(category), np.bincount(bins, tokens.to_numpy()).astype(float)
     share = np.where(totals > 0, ratio(binned(category.filter("lead")), totals), -0.01)
     rate = binned(frequencies) / sizes.clip(min=1)
     rate = np.where(sizes > 0, rate / rate.max(axis=1, keepdims=True).clip(min=1e-30), -0.01)
     trend = np.where(has_finding.to_numpy()[:, None], share, rate)
-    return pl.Series("trend", (trend * 100).round().astype(np.int8)).arr.to_list()
+    return pl.Series("sparkline", (trend * 100).round().astype(np.int8)).arr.to_list()

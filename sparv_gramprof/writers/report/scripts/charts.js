@@ -192,7 +192,8 @@ function frequencyChart(word, height) {
     const counts = `tokens: ${whole(row.count[i])}, texts: ${whole(row.texts[i])}`;
     return { step, size, title: `${dashed(periods[step])}\n${size.toFixed(1)} per million\n${counts}` };
   });
-  return barChart(points, { height, breaks: word.change_at ? [word.change_at] : [] });
+  const date = ["new", "lost"].includes(word.status) ? word.change_at : word.trend_at;
+  return barChart(points, { height, breaks: date ? [date] : [] });
 }
 
 function driftChart(shift) {
@@ -213,9 +214,9 @@ function driftChart(shift) {
 
 /** The small trend line of a row in the ranking. A hundred of them are too many for Plot. */
 function sparkline(word) {
-  const points = word.trend.map((value, step) => [step, value]).filter(([, value]) => value >= 0);
-  const x = d3.scaleLinear([0, word.trend.length - 1], [4, 108]);
-  const y = d3.scaleLinear([0, Math.max(20, ...word.trend)], [25, 3]);
+  const points = word.sparkline.map((value, step) => [step, value]).filter(([, value]) => value >= 0);
+  const x = d3.scaleLinear([0, word.sparkline.length - 1], [4, 108]);
+  const y = d3.scaleLinear([0, Math.max(20, ...word.sparkline)], [25, 3]);
   const label = hasFinding(word) ? `Share of ${tag(word)} over time` : "Frequency over time";
   const svg = d3.create("svg").attr("class", "spark").attr("viewBox", "0 0 112 28").attr("role", "img");
   const colour = hasFinding(word) ? BLUE : GREY;

@@ -43,6 +43,7 @@ async function overviewPage() {
         h("div.grid", strongest.map(findingCard)),
         h("p.more", h("a", { href: link("words") }, "See the whole ranking →")),
       ),
+    trendsSection(),
     corpusSection(),
     driftSection(),
     section("About this report", meta.omitted, settingsList()),

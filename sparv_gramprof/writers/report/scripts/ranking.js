@@ -17,7 +17,7 @@ const COLUMNS = [
     key: "word",
     title: "Word",
     sort: (word) => word.lemma,
-    cell: (word) => h("a", { href: link("word", naming(word)) }, wordName(word)),
+    cell: wordLink,
   },
   {
     key: "status",
@@ -39,13 +39,14 @@ const COLUMNS = [
     cell: (word) => hasFinding(word) && shares(word),
     number: true,
   },
-  { key: "trend", title: "Trend", cell: sparkline },
+  { key: "sparkline", title: "Over time", cell: sparkline },
   {
     key: "when",
     title: "When",
     sort: (word) => word.change_at && periods.indexOf(word.change_at),
     cell: (word) => dashed(word.change_at),
   },
+  { key: "trend", title: "Frequency", sort: (word) => word.trend_ratio, falling: true, cell: trendCell, number: true },
   {
     key: "score",
     title: "Score",
@@ -63,7 +64,7 @@ const COLUMNS = [
     cell: (word) => whole(word.tokens),
     number: true,
   },
-].filter(({ key }) => key !== "q" || words.some((word) => word.q != null));
+].filter(({ key }) => !["q", "trend"].includes(key) || words.some((word) => word[key] != null));
 
 /** Return the words that match a query, exact matches first. Case and accents are ignored. */
 function search(query, among = ranking) {
@@ -77,7 +78,7 @@ function search(query, among = ranking) {
 }
 
 function matching(parameters) {
-  const wanted = ["status", "pos", "category", "origin"]
+  const wanted = ["status", "pos", "category", "origin", "trend"]
     .filter((key) => parameters.get(key))
     .map((key) => [key, parameters.get(key)]);
   const fewest = +parameters.get("tokens") || 0;
@@ -200,6 +201,7 @@ function rankingPage(parameters) {
       "origin",
       present("origin", (origin) => ORIGINS[origin]),
     ),
+    filter("Trend", "trend", present("trend")),
     filter(
       "Frequency",
       "tokens",
@@ -214,7 +216,7 @@ function rankingPage(parameters) {
     h("div.filters", filters, count),
     h("div.card.flush.scroll", h("table.ranking", h("thead", head), body)),
     more,
-    h("p.note", "A blue trend is the share of what moved most, and a grey one is frequency. ", meta.omitted),
+    h("p.note", "A blue line is the share of what moved most, and a grey one is frequency. ", meta.omitted),
     tray,
   ];
 }
