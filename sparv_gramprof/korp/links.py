@@ -39,7 +39,7 @@ def with_queries(changes: Changes, counts: Counts, placing: Placing, options: Op
 def _trends(changes: Changes, options: Options) -> pl.DataFrame:
     """Return the words whose only finding is a trend, with the periods and the tokens on each side of that."""
     word, periods = ["lemma", "pos", "status"], changes["periods"].filter(pl.col("tokens") > 0)["period"]
-    compared = periods.gather([0, -1]) if options.compare == "ends" else periods
+    compared = periods.gather([0, -1]) if options.compare == "first_last" else periods
     frequencies = changes["frequencies"].filter(pl.col("period").is_in(compared.implode()))
     trends = changes["scores"].filter(IS_TREND_ONLY).select(*word, "trend_at")
     rows = trends.join(frequencies, on=word[:2], nulls_equal=True, maintain_order="left_right")

@@ -6,7 +6,6 @@ import pytest
 from scipy.stats import poisson
 
 import sparv_gramprof as gramprof
-from sparv_gramprof.methods.measuring import PermutationSettings
 from sparv_gramprof.stats.frequency import DISPERSION, UnitFrequencies
 from sparv_gramprof.stats.permutation import PermutationTest
 from sparv_gramprof.stats.shuffles import Shuffles
@@ -46,7 +45,8 @@ def test_one_text_full_of_a_word_is_no_trend(changes):
     assert word(changes, "whale")["trend_p"] > 0.05
 
 
-def test_the_ratio_agrees_with_the_frequencies(changes):
+def test_the_ratio_agrees_with_the_frequencies(counts):
+    changes = gramprof.score(counts, **SETTINGS | {"strata": []})
     rows = changes["frequencies"].filter(lemma="whilst").join(changes["periods"], on="period")
     sides = rows.group_by(late=pl.col("period") >= str(CHANGE_YEAR)).agg(pl.sum("count") / pl.sum("tokens"))
     before, after = sides.sort("late")["count"]
@@ -105,7 +105,6 @@ def test_bursty_words_without_a_trend_are_calibrated_also_if_texts_grow(growth):
     sizes = random.lognormal(9, 0.5, len(step)) * growth ** (step / 5)
     rates = 10 ** random.uniform(-4.3, -2.5, (words, 1)) * random.gamma(1, 1, (words, len(step)))
     frequencies = UnitFrequencies(random.poisson(rates * sizes).astype(np.float32), sizes, step, step * 0)
-    settings = PermutationSettings(0.05, 500)
-    test = PermutationTest(Shuffles(step, step * 0, np.arange(len(step)), 0), words, words, *vars(settings).values())
+    test = PermutationTest(Shuffles(step, step * 0, np.arange(len(step)), 0), words, words, 0.05, 500)
     test.settle([test.start(frequencies.residuals(np.arange(words)))], words, 1)
     assert 0.03 <= np.mean(test.p_values() < 0.05) <= 0.07
