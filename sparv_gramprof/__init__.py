@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sparv_gramprof.model.changes import Changes as Changes
     from sparv_gramprof.model.counts import Counts as Counts
     from sparv_gramprof.writers.story import Story as Story
+    from sparv_gramprof.writers.variable_story import VariableStory as VariableStory
 
 _MODULES = {
     "count": "api.counting",
@@ -29,6 +30,7 @@ _MODULES = {
     "GramprofError": "errors",
     "Options": "config",
     "Story": "writers.story",
+    "VariableStory": "writers.variable_story",
 }
 __all__ = list(_MODULES)
 

@@ -24,6 +24,8 @@ from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.model.tokens import Source
 from sparv_gramprof.readers.sources import find_sources
 from sparv_gramprof.store.filling import fill_store
+from sparv_gramprof.variables.definitions import read_variables
+from sparv_gramprof.variables.searching import own_shards, with_variables
 
 _MOST_SKIMMED = 500
 _FEWEST_BYTES = 500_000_000
@@ -66,7 +68,7 @@ def count_sources(
 ) -> tuple[Counts, list[str]]:
     """Return counts that serve the options and all their experiments, and the names of the sources that were read."""
     runs = [options, *variants(options).values()]
-    plan = Plan.of(runs)
+    plan, variables = Plan.of(runs), read_variables(options)
     if plan.lemmas is not None and _skims(sources, runs, plan.lemmas):
         skimmed = digest([plan.lemmas, plan.lexicon])
         sources = [
@@ -80,12 +82,13 @@ def count_sources(
         plan = replace(plan, lemmas=None, all_forms=True)
     # Reading is about three quarters of the work.
     store, read = fill_store(sources, cache, lambda done, total: progress(3 * done, 4 * total))
-    return count_store(store, plan, cache, lambda done, total: progress(3 * total + done, 4 * total)), read
+    counts = count_store(store, plan, cache, lambda done, total: progress(3 * total + done, 4 * total))
+    return with_variables(counts, variables, own_shards(counts)), read
 
 
 def _skims(sources: Sequence[Source], runs: Sequence[Options], lemmas: list[str]) -> bool:
     options = runs[0]
-    if options.fold_case or options.lemma_attribute not in ("lemma", "form"):
+    if options.variables or options.fold_case or options.lemma_attribute not in ("lemma", "form"):
         return False
     if options.skim is not None:
         return options.skim

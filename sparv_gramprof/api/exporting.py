@@ -12,6 +12,7 @@ from sparv_gramprof.api.counting import counted
 from sparv_gramprof.api.experiments import run_experiments
 from sparv_gramprof.api.presenting import write_report
 from sparv_gramprof.api.scoring import score_with
+from sparv_gramprof.collection.variables import note_export
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import digest, walk, write_atomically
 from sparv_gramprof.core.parallel import Progress
@@ -60,6 +61,7 @@ def export(
         changes = _score(counts, options, groups, corpus, folder, cache) if set(groups) & set(_SCORED) else None
         if "counts" in groups:
             counts.save(folder / "counts")
+            note_export(counts, folder / "counts", cache)
     files = [path for group in groups for path in published(folder, group)]
     return Exported([*files, *(walk(folder / "counts") if "counts" in groups else ())], read, changes)
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sparv_gramprof.api.lookup import find_words
+from sparv_gramprof.api.lookup import find_variable, find_words
 from sparv_gramprof.core.files import user_path
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.readers.export import export_folder, read_record, read_table, table_names
@@ -13,10 +13,12 @@ def load(path: Path | str = ".", lemma: str | None = None) -> Changes:
 
     Args:
         path: The corpus directory, or the folder with `scores.tsv`.
-        lemma: Load only this lemma's rows, which is much quicker for a large corpus.
+        lemma: Load only this lemma's rows, which is much quicker for a large corpus. It may be a variable's name.
+            The table of all the variables' matches is then left out.
     """
     folder = export_folder(user_path(path))
     notes, run = read_record(folder)
-    if lemma is not None and not len(read_table(folder, "scores", lemma)):
+    if lemma is not None and not find_variable(run, lemma) and not len(read_table(folder, "scores", lemma)):
         lemma = find_words(read_table(folder, "scores"), lemma)["lemma"][0]
-    return Changes({name: read_table(folder, name, lemma) for name in table_names(folder)}, notes, run)
+    names = (name for name in table_names(folder) if lemma is None or name != "variable_matches")
+    return Changes({name: read_table(folder, name, lemma) for name in names}, notes, run)

@@ -31,6 +31,12 @@ def find_words(scores: pl.DataFrame, lemma: str, pos: str | None = None) -> pl.D
     return chosen
 
 
+def find_variable(run: Mapping[str, Any], name: str) -> str | None:
+    """Return the variable that a user means, given the record of the run, or None if there is none of that name."""
+    typed, names = unicodedata.normalize("NFC", name).strip(), run.get("variables", {})
+    return typed if typed in names else next((each for each in names if each.casefold() == typed.casefold()), None)
+
+
 def rows_about(table: pl.DataFrame, word: Mapping[str, Any]) -> pl.DataFrame:
     """Return a table's rows about a word. A table that is not about words is returned whole."""
     if "lemma" not in table.columns:

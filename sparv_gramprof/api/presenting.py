@@ -7,11 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from sparv_gramprof.api.lookup import find_words, rows_about
+from sparv_gramprof.api.lookup import find_variable, find_words, rows_about
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import user_path, write_atomically
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.story import Story, tell
+from sparv_gramprof.writers.variable_story import VariableStory, tell_variable
 
 
 @dataclass(frozen=True)
@@ -32,22 +33,28 @@ class Page:
         )
 
 
-def story(changes: Changes, lemma: str, pos: str | None = None) -> Story:
-    """Tell what happened to a word. Without `pos`, the lemma's highest-ranked part of speech is taken.
+def story(changes: Changes, lemma: str, pos: str | None = None) -> Story | VariableStory:
+    """Tell what happened to a word or a variable.
+
+    Without `pos`, a variable of that name is taken, or else the lemma's highest-ranked part of speech.
 
     Raises:
         GramprofError: If there is no such word. The message names near matches.
     """
+    if pos is None and (variable := find_variable(changes.run, lemma)):
+        return tell_variable(changes, variable)[0]
     return tell(find_words(changes["scores"], lemma, pos).row(0, named=True), changes.run)
 
 
 def chart(changes: Changes, lemma: str, pos: str | None = None) -> Page:
-    """Return a word's story with the report's interactive chart of it. The word is chosen as by `story`."""
+    """Return a word's or a variable's story with the report's interactive chart of it. It is chosen as by `story`."""
     from sparv_gramprof.writers.report.page import page
 
-    word = find_words(changes["scores"], lemma, pos).row(0, named=True)
-    tables = {name: rows_about(table, word) for name, table in changes.tables.items() if name != "examples"}
-    return Page(page(dataclasses.replace(changes, tables=tables), 1, embedded=True), 600)
+    variable = find_variable(changes.run, lemma) if pos is None else None
+    word = {"lemma": "", "pos": None} if variable else find_words(changes["scores"], lemma, pos).row(0, named=True)
+    run = changes.run | {"variables": {variable: changes.run["variables"][variable]} if variable else {}}
+    tables = {name: rows_about(table, word) for name, table in changes.tables.items() if "examples" not in name}
+    return Page(page(dataclasses.replace(changes, tables=tables, run=run), 1, embedded=True), 600)
 
 
 def report(changes: Changes) -> Page:

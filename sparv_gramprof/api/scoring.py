@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.api.experiments import run_experiments
+from sparv_gramprof.api.variables import with_curves
 from sparv_gramprof.collection.including import with_included
 from sparv_gramprof.collection.settings import other_word_rules
 from sparv_gramprof.config import Options
@@ -17,6 +18,8 @@ from sparv_gramprof.findings.scorer import Scorer
 from sparv_gramprof.korp.links import with_queries
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import FORMAT_VERSION, Counts
+from sparv_gramprof.variables.definitions import read_variables
+from sparv_gramprof.variables.searching import own_shards, with_variables
 from sparv_gramprof.version import __version__
 
 _MOST_NAMED = 1000
@@ -29,6 +32,7 @@ def score(counts: Counts, **settings: Any) -> Changes:
         raise ConfigError(f"The counts were made with another value ({differences}).", hint="Give it to `count` too.")
     if not all(path.is_file() for part in counts.parts for path in part.files.values()):
         raise InputError("These counts have been replaced on disk.", hint="Count or load them again.")
+    counts = with_variables(counts, read_variables(options), own_shards(counts))
     counts = with_included(counts, options, "corpus") if options.include else counts
     scorer = Scorer(counts)
     return run_experiments(scorer, counts, score_with(scorer, counts, options), options)
@@ -42,6 +46,7 @@ def score_with(
     changes = scorer.score(options, cache=cache)
     changes = dataclasses.replace(changes, run=described | changes.run)
     changes = with_queries(changes, counts, scorer.table(options).design.placing, options)
+    changes = with_curves(changes, counts, scorer.table(options), options)
     omitted = changes["left_out"]
     reasons = omitted.group_by("reason", maintain_order=True).agg(texts=pl.len(), tokens=pl.col("tokens").sum())
     settings = options.as_dict()

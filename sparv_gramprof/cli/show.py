@@ -1,4 +1,4 @@
-"""`gramprof show`: one lemma's story in the terminal."""
+"""`gramprof show`: one lemma's or variable's story in the terminal."""
 
 import argparse
 from collections.abc import Iterator
@@ -10,19 +10,20 @@ from rich.table import Table
 from rich.text import Text
 
 from sparv_gramprof.api.loading import load
-from sparv_gramprof.api.lookup import find_words, rows_about
+from sparv_gramprof.api.lookup import find_variable, find_words, rows_about
+from sparv_gramprof.cli.show_variable import curve_table, variable_parts
+from sparv_gramprof.cli.terminal import BAR, plain, quotation, unwrapped
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.statuses import STATUSES
 from sparv_gramprof.writers.story import Row, counted, is_trend_only, percent, span, tell
-
-_BAR = 24
-# Corpus text must not be able to steer the terminal.
-_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], "\N{REPLACEMENT CHARACTER}")
+from sparv_gramprof.writers.variable_story import group_sentences
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments."""
-    parser.add_argument("lemma", metavar="LEMMA", help="put -- before a lemma that starts with a hyphen")
+    parser.add_argument(
+        "lemma", metavar="LEMMA", help="a lemma or a variable; put -- before one that starts with a hyphen"
+    )
     parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this directory")
     parser.add_argument("--pos", help="the part of speech; default: the lemma's highest-ranked one")
     parser.epilog = "DIR is a corpus directory in which Sparv has run, or the folder with scores.tsv."
@@ -31,46 +32,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Print the story, the trend, the word forms and the sentences."""
     changes = load(arguments.folder, arguments.lemma)
-    word, *others = find_words(changes["scores"], arguments.lemma, arguments.pos).to_dicts()
+    if arguments.pos is None and (variable := find_variable(changes.run, arguments.lemma)):
+        parts, others = variable_parts(changes, variable), changes["scores"].to_dicts()
+    else:
+        word, *others = find_words(changes["scores"], arguments.lemma, arguments.pos).to_dicts()
+        parts = _parts(changes, word)
     console = Console(highlight=False)
-    for part in _parts(changes, word):
+    for part in parts:
         console.print(part, crop=False)
         console.print()
     if others:
         listed = ", ".join(f"{other['pos']} ({counted(other['tokens'], 'token')})" for other in others)
-        console.print(_text(f"Also, with --pos: {listed}", "dim"))
+        console.print(plain(f"Also, with --pos: {listed}", "dim"))
     return 0
-
-
-def _text(text: str, style: str = "") -> Text:
-    return Text(text.translate(_CONTROLS), style)
 
 
 def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
     story = tell(word, changes.run)
     status = word["status"] and STATUSES[word["status"]].wording
     facts = [word["pos"], status, word["trend"], None if word["score"] is None else f"score {word['score']:.3f}"]
-    yield _text(word["lemma"], "bold") + _text(f"  {', '.join(filter(None, facts))}")
-    yield _text(story.headline, "bold")
+    yield plain(word["lemma"], "bold") + plain(f"  {', '.join(filter(None, facts))}")
+    yield plain(story.headline, "bold")
     for sentences, style in ((story.evidence, ""), (story.cautions, "yellow")):
         if sentences:
-            yield _text(" ".join(sentences), style)
+            yield plain(" ".join(sentences), style)
     if word["tokens"]:
         yield _trend(changes, word)
+    if len(groups := rows_about(changes["word_curves"], word)):
+        yield curve_table(groups, "value")
+        yield plain(" ".join(group_sentences(groups.to_dicts(), changes.run["settings"]["by"])))
     forms = rows_about(changes["forms"], word).group_by("form", maintain_order=True).agg(pl.col("count").sum())
     if len(forms):
-        yield _text(f"Forms: {', '.join(f'{form} {count:,}' for form, count in forms.rows())}")
+        yield plain(f"Forms: {', '.join(f'{form} {count:,}' for form, count in forms.rows())}")
     for (side,), lines in rows_about(changes["examples"], word).group_by("side", maintain_order=True):
-        quotes = [_text(f"{side.capitalize()}:", "bold")]
-        for line in lines.fill_null("").iter_rows(named=True):
-            quote = _text(f"  {line['left']} ") + _text(f"[{line['word']}]", "bold cyan") + _text(f" {line['right']}")
-            quotes.append(quote + _text(f"  ({line['text']})", "dim"))
-        yield Text("\n").join(quotes)
+        quotes = (quotation(line, "word") for line in lines.to_dicts())
+        yield Text("\n").join([plain(f"{side.capitalize()}:", "bold"), *quotes])
     for query in rows_about(changes["queries"], word).to_dicts() if "queries" in changes.tables else ():
-        # A query has to be copied whole.
-        unwrapped = _text(f"Query ({query['side']}): {query['cqp']} {query['url'] or ''}", "dim")
-        unwrapped.no_wrap, unwrapped.overflow = True, "ignore"
-        yield unwrapped
+        yield unwrapped(f"Query ({query['side']}): {query['cqp']} {query['url'] or ''}")
 
 
 def _trend(changes: Changes, word: Row) -> Table:
@@ -84,10 +82,10 @@ def _trend(changes: Changes, word: Row) -> Table:
     breaks = {word["change_at"], *rows_about(changes["changepoints"], word)["change_at"]}
     table = Table("period", box=None, header_style="dim", pad_edge=False)
     for name in ("tokens", "per million", *([f"{word['category']}={word['value']}"] if shares else [])):
-        table.add_column(_text(name), justify="right")
+        table.add_column(plain(name), justify="right")
     highest = max(frequencies["per_million"], default=0) or 1
     for period, count, rate in frequencies.select("period", "count", "per_million").rows():
         share = [percent(shares[period]) if period in shares else ""] if shares else []
-        bar = _text("█" * round(_BAR * (shares.get(period, 0) if shares else rate / highest)), "cyan")
-        table.add_row(_text(span(period)), f"{count:,}", f"{rate:,.1f}", *share, bar, "◂ change" * (period in breaks))
+        bar = plain("█" * round(BAR * (shares.get(period, 0) if shares else rate / highest)), "cyan")
+        table.add_row(plain(span(period)), f"{count:,}", f"{rate:,.1f}", *share, bar, "◂ change" * (period in breaks))
     return table

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import polars as pl
 from sparv_gramprof.collection.overlap import check_overlap
 from sparv_gramprof.collection.settings import check_settings, check_word_rules, narrowest
 from sparv_gramprof.collection.tagsets import check_tagsets
+from sparv_gramprof.collection.variables import load_member
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.korp import COUNTS
 from sparv_gramprof.core.files import path_order
@@ -18,6 +20,7 @@ from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.model.counts import CORPUS, PROTECTED, Counts
 from sparv_gramprof.model.tokens import ATTRIBUTE
+from sparv_gramprof.variables.definitions import read_variables
 
 
 def with_included(counts: Counts | None, options: Options, corpus: str) -> Counts:
@@ -26,8 +29,11 @@ def with_included(counts: Counts | None, options: Options, corpus: str) -> Count
     if not members and not options.include:
         raise InputError("There are no source files.", hint="Add some, or name other corpora under `include`.")
     _check_folders(options.include)
+    variables = read_variables(options)
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        members |= zip(options.include, pool.map(Counts.load, options.include), strict=True)
+        members |= zip(
+            options.include, pool.map(partial(load_member, variables=variables), options.include), strict=True
+        )
     if not options.include:
         return members["this corpus"]
     check_word_rules(options.include[0], members[options.include[0]], options)
@@ -61,7 +67,12 @@ def merge(members: Mapping[str, Counts]) -> Counts:
     settings = narrowest(members)[1].settings | {"all_forms": has_all_forms}
     place = pl.col("source").replace_strict({source: place for place, source in enumerate(sources)}, default=0)
     texts = texts.sort(place, pl.col(CORPUS).fill_null(""), maintain_order=True)
-    return Counts(texts, parts, settings, sources, first.tokens)
+    variables = {
+        key: pl.concat(counts.variables[key].with_columns(pl.col("text") + offset) for counts, offset in shifted)
+        for key in first.variables
+        if all(key in counts.variables for counts in members.values())
+    }
+    return Counts(texts, parts, settings, sources, first.tokens, variables)
 
 
 def _labelled(counts: Counts, options: Options, corpus: str) -> Counts:

@@ -18,6 +18,7 @@ from sparv_gramprof.config.parsing import ParsingOptions
 from sparv_gramprof.config.reading import ReadingOptions
 from sparv_gramprof.config.scoring import METHODS, ScoreOptions
 from sparv_gramprof.config.texts import TextOptions
+from sparv_gramprof.config.variables import VariableOptions
 from sparv_gramprof.core.files import user_path
 
 
@@ -30,6 +31,7 @@ class Options(
     CountingOptions,
     OutputOptions,
     EvaluationOptions,
+    VariableOptions,
     ScoreOptions,
     FamilyOptions,
     LemmaOptions,
@@ -67,6 +69,11 @@ class Options(
     def counted_families(self) -> set[str]:
         """The families that must have been counted."""
         return super().counted_families | ({"syntax"} if self.combine == "syntax" else set())
+
+    @property
+    def text_attributes(self) -> set[str]:
+        """The names of the text attributes that the options refer to. A variable's own `by` must not cost a reading."""
+        return super().text_attributes | ({self.by} if self.by else set())
 
     @property
     def files(self) -> list[Path]:

@@ -16,6 +16,7 @@ from sparv_gramprof.config.korp import KorpOptions
 from sparv_gramprof.config.output import OutputOptions
 from sparv_gramprof.config.parsing import ParsingOptions
 from sparv_gramprof.config.reading import ReadingOptions
+from sparv_gramprof.config.variables import VariableOptions
 from sparv_gramprof.errors import ConfigError, suggest
 
 DEFAULT = "default"
@@ -32,7 +33,7 @@ _COUNTING = _LEXICON | {
     key for group in (ReadingOptions, ParsingOptions, CountingOptions) for key, _ in declared(group)
 }
 _WHOLE_RUN = {"experiments", "profiles_json"} | {
-    key for group in (OutputOptions, KorpOptions) for key, _ in declared(group)
+    key for group in (OutputOptions, KorpOptions, VariableOptions) for key, _ in declared(group)
 }
 
 

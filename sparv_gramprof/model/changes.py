@@ -6,6 +6,8 @@ from typing import Any
 
 import polars as pl
 
+from sparv_gramprof.model.variables import VARIABLE_SCHEMAS
+
 _TEXT, _COUNT, _REAL, _FLAG = pl.String(), pl.Int64(), pl.Float64(), pl.Boolean()
 _WORD = {"lemma": _TEXT, "pos": _TEXT}
 _FINDING = {
@@ -124,7 +126,7 @@ class Changes:
     run: dict[str, Any] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> pl.DataFrame:
-        return self.tables[name] if name in self.tables else pl.DataFrame(schema=SCHEMAS[name])
+        return self.tables[name] if name in self.tables else pl.DataFrame(schema=(SCHEMAS | VARIABLE_SCHEMAS)[name])
 
 
 def conform(name: str, frame: pl.DataFrame, exact: bool = False) -> pl.DataFrame:

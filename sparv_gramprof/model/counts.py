@@ -1,8 +1,8 @@
 """Counts per text, and their format on disk. They know nothing of periods or methods."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -53,6 +53,7 @@ class Counts:
         settings: What was counted and how. Counts can be merged only if these agree.
         sources: The names of all source files, also of the empty ones.
         tokens: The tokens that were counted, whose texts have the first numbers. Loaded counts have none.
+        variables: A `TALLY` for each variable that has been counted in all the texts, by a digest of its definition.
     """
 
     texts: pl.DataFrame
@@ -60,6 +61,7 @@ class Counts:
     settings: dict[str, Any]
     sources: Sequence[str]
     tokens: TokenStore | None = None
+    variables: Mapping[str, pl.DataFrame] = field(default_factory=dict)
 
     @property
     def has_all_forms(self) -> bool:
@@ -136,9 +138,12 @@ class Counts:
             "texts": f"texts/{texts.name}",
             "parts": parts,
         }
+        tallies = {key: write_table(tally, folder / "variables") for key, tally in self.variables.items()}
+        if tallies:
+            manifest["variables"] = {key: f"variables/{path.name}" for key, path in tallies.items()}
         write_atomically(folder / MANIFEST, json.dumps(manifest, indent=1, ensure_ascii=False).encode())
-        current = {texts, *(copy for files in copies for copy in files.values())}
-        for path in {path for table in ("texts", *TABLES) for path in folder.glob(f"{table}/*")} - current:
+        current = {texts, *tallies.values(), *(copy for files in copies for copy in files.values())}
+        for path in {path for table in ("texts", "variables", *TABLES) for path in folder.glob(f"{table}/*")} - current:
             if path in earlier or is_partial(path) or _is_stored(path):
                 path.unlink()
 
@@ -159,12 +164,15 @@ class Counts:
                 for part in manifest["parts"]
             ]
             texts, settings, sources = folder / manifest["texts"], manifest["settings"], manifest["sources"]
+            tallies = {key: folder / name for key, name in dict(manifest.get("variables", {})).items()}
         except (OSError, ValueError, KeyError, TypeError):
             raise InputError(f"{folder} is not a counts folder: it has no readable {MANIFEST}.", hint=again) from None
-        for path in (texts, *(path for part in parts for path in part.files.values())):
+        for path in (texts, *tallies.values(), *(path for part in parts for path in part.files.values())):
             if not is_intact(path):
                 raise InputError(f"{path} is missing or damaged.", hint=again)
-        return cls(read_table(texts), parts, settings, sources)
+        return cls(
+            read_table(texts), parts, settings, sources, None, {key: read_table(path) for key, path in tallies.items()}
+        )
 
 
 def _is_stored(path: Path) -> bool:

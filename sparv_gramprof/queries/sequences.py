@@ -70,7 +70,7 @@ class _Walk:
         self._steps += partial.shape[1]
         tokens.afford(self._steps)
         partial = partial[:, tokens.passing(token.test).take(partial[END], mode="clip")]
-        partial = partial[:, partial[END] < tokens.starts[tokens.sentence[partial[START]] + 1]]
+        partial = partial[:, partial[END] < tokens.shard.starts[tokens.shard.sentence[partial[START]] + 1]]
         if token.label:
             partial[2 + self._labels.index(token.label)] = partial[END]
         partial[END] += 1

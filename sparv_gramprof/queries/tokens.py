@@ -1,13 +1,14 @@
 """Testing all the tokens of some sentences at once."""
 
-from collections.abc import Callable, Collection
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cache
 
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Bools, Coded, Ints
+from sparv_gramprof.core.arrays import Bools, Coded
 from sparv_gramprof.errors import suggest
+from sparv_gramprof.model.shards import Shard, StoredShard
 from sparv_gramprof.queries.grammar import QueryError
 from sparv_gramprof.queries.syntax import AllOf, AnyOf, Governs, Has, Not, Test
 
@@ -18,59 +19,47 @@ _STEPS_ALWAYS_ALLOWED = 1_000_000
 
 
 class Tokens:
-    """Whole sentences, as coded columns. A test is run once for each distinct value, and never for each token.
+    """The tokens of a shard, as queries see them. A test is run once for each distinct value, never for each token.
 
     Args:
-        starts: The row of each sentence's first token, and last the number of tokens.
-        attributes: The names of the columns.
-        column: Returns a column.
-        heads: Returns the row of each token's head, or -1.
+        shard: The tokens.
+        is_elsewhere: Tells whether another shard of the corpus has an attribute. Then its lack here is no error.
     """
 
-    def __init__(
-        self, starts: Ints, attributes: Collection[str], column: Callable[[str], Coded], heads: Callable[[], Ints]
-    ) -> None:
-        self.starts = starts.astype(np.int64)
-        self._attributes, self._column, self._heads = attributes, column, heads
+    def __init__(self, shard: Shard, is_elsewhere: Callable[[str], bool] = lambda name: False) -> None:
+        self.shard = shard
+        self._is_elsewhere = is_elsewhere
         self._columns: dict[str, Coded] = {}
         self._passing: dict[Test, Bools] = {}
 
     def __len__(self) -> int:
-        return int(self.starts[-1])
-
-    @cached_property
-    def sentence(self) -> Ints:
-        """Each token's sentence."""
-        return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
-
-    @cached_property
-    def heads(self) -> Ints:
-        """The row of each token's head, or -1."""
-        return self._heads()
+        return len(self.shard)
 
     def attribute(self, name: str) -> Coded:
         """Return an attribute, with its values composed."""
-        known = name if name in self._attributes else SYNONYMS.get(name, name)
-        if known not in self._attributes:
-            hint = suggest(name, {"word", *self._attributes})
+        known = SYNONYMS.get(name, name)
+        if not (self.shard.has(known) or self._is_elsewhere(known)):
+            hint = suggest(name, {"word", *self.shard.names})
             raise QueryError(
                 f"the tokens have no attribute '{name}'.",
-                hint=f"{hint} Name further token attributes under `attributes`. A morphological feature starts with "
-                'a capital: [feats contains "Tense=Past"] in CQP, and [Tense=Past] in Grew.',
+                hint=f"{hint} A morphological feature is written like "
+                '[feats contains "Tense=Past"] in CQP, and like [Tense=Past] in Grew.',
             )
         if known not in self._columns:
-            codes, values = self._column(known)
+            codes, values = self.shard.column(known, required=False)
             self._columns[known] = Coded(codes, values.str.normalize("NFC"))
         return self._columns[known]
 
     def feature(self, name: str) -> Coded:
         """Return an attribute or a morphological feature, null where a token lacks it."""
-        if name in self._attributes or not name[0].isupper():
+        if not name[0].isupper():
             return self.attribute(name)
         codes, bundles = self.attribute("feats")
         # Grew writes the layered feature Number[psor] as Number__psor.
         written = pl.escape_regex(name.replace("__", "[") + "]" if "__" in name else name)
-        return Coded(codes, bundles.str.extract(rf"(?:^|\|){written}=([^|]*)"))
+        values = bundles.str.extract(rf"(?:^|\|){written}=([^|]*)")
+        # As in Grew, the keys of CoNLL-U's MISC are features too.
+        return Coded(codes, values) if values.count() else self.shard.column(name, required=False)
 
     def passing(self, test: Test) -> Bools:
         """Tell which tokens pass a test."""
@@ -97,7 +86,7 @@ class Tokens:
                 return result
             case Governs():
                 result = np.zeros(len(self), bool)
-                result[self.heads[self._run(test.test) & (self.heads >= 0)]] = True
+                result[self.shard.head[self._run(test.test) & (self.shard.head >= 0)]] = True
                 return result
         codes, values = self.feature(test.name) if test.reading == "feature" else self.attribute(test.name)
         return _fits(test, values).to_numpy()[codes]
@@ -120,3 +109,8 @@ def _fits(test: Has, values: pl.Series) -> pl.Series:
     if is_set.any():
         fits |= is_set & values.str.strip_chars("|").str.contains(pattern)
     return fits.fill_null(False)
+
+
+def attribute_finder(shards: Iterable[StoredShard]) -> Callable[[str], bool]:
+    """Return a function that tells whether any of some shards has an attribute."""
+    return cache(lambda name: any(shard.open().has(name) for shard in shards))

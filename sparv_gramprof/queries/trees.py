@@ -77,14 +77,14 @@ def _candidates(name: str, passing: Bools, clauses: Clauses, tokens: Tokens, fou
     nodes = found.nodes
     for edge in clauses.edges:
         if edge.head == name and edge.dependent in nodes:
-            head = tokens.heads[nodes[edge.dependent]]
+            head = tokens.shard.head[nodes[edge.dependent]]
             match = np.flatnonzero((head >= 0) & passing[head])
             return match, head[match]
     rows = np.flatnonzero(passing)
     heads = [nodes[edge.head] for edge in clauses.edges if edge.dependent == name and edge.head in nodes]
     if heads:
-        rows = rows[np.argsort(tokens.heads[rows], kind="stable")]
-        keys, low, high = tokens.heads[rows], heads[0], heads[0] + 1
+        rows = rows[np.argsort(tokens.shard.head[rows], kind="stable")]
+        keys, low, high = tokens.shard.head[rows], heads[0], heads[0] + 1
     else:
         keys, (low, high) = rows, _stretch(name, clauses, tokens, nodes)
     first = np.searchsorted(keys, low)
@@ -95,8 +95,8 @@ def _candidates(name: str, passing: Bools, clauses: Clauses, tokens: Tokens, fou
 
 def _stretch(name: str, clauses: Clauses, tokens: Tokens, nodes: dict[str, Ints]) -> tuple[Ints, Ints]:
     """Return the first row, and one past the last, that the order of the nodes leaves for one of them."""
-    sentence = tokens.sentence[next(iter(nodes.values()))]
-    low, high = tokens.starts[sentence], tokens.starts[sentence + 1]
+    sentence = tokens.shard.sentence[next(iter(nodes.values()))]
+    low, high = tokens.shard.starts[sentence], tokens.shard.starts[sentence + 1]
     for order in clauses.orders:
         if order.second == name and order.first in nodes:
             low = np.maximum(low, nodes[order.first] + 1)
@@ -112,7 +112,7 @@ def _consistent(clauses: Clauses, tokens: Tokens, found: Bindings) -> Bools:
     nodes, holds = found.nodes, np.ones(len(found.origin), bool)
     for edge in clauses.edges:
         if edge.head in nodes and edge.dependent in nodes:
-            holds &= tokens.heads[nodes[edge.dependent]] == nodes[edge.head]
+            holds &= tokens.shard.head[nodes[edge.dependent]] == nodes[edge.head]
     for order in clauses.orders:
         if order.first in nodes and order.second in nodes:
             distance = nodes[order.second] - nodes[order.first]

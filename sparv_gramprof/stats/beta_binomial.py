@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import betaln, digamma, expit, logit, stdtr, stdtrit, zeta
 
 from sparv_gramprof.core.arrays import Floats, Ints
+from sparv_gramprof.core.matrices import grouping
 
 _MOST_STEPS, _MOST_HALVINGS, _LONGEST_STEP = 100, 20, 3.0
 _CONVERGED = 1e-7
@@ -108,11 +109,11 @@ def regress(predictors: Floats, count: Ints, total: Ints, unit: Ints) -> Regress
         return None
     whitening = _inverse_root(expected)
     white = predictors @ whitening
-    order = np.argsort(unit, kind="stable")
-    units = np.split(order, np.flatnonzero(np.diff(unit[order])) + 1)
-    leverage = np.array([white[texts].T * weight[texts] @ white[texts] for texts in units])
+    units, unit = np.unique(unit, return_inverse=True)
+    by_unit = grouping(unit, len(units), np.float64)
+    leverage = np.stack([by_unit @ (white * (weight * column)[:, None]) for column in white.T], axis=1)
     inflation = _inverse_root(np.eye(size) - leverage)
-    unit_scores = np.add.reduceat(scores[order], np.cumsum([0, *map(len, units[:-1])])) @ whitening
+    unit_scores = by_unit @ scores @ whitening
     influence = np.einsum("gij,gj->gi", inflation, unit_scores) @ np.linalg.inv(information @ whitening)
     # Units that lie on the curve by luck must not claim more precision than independent tokens would have.
     binomial = _inverse_root(predictors.T * (total * mean * (1 - mean)) @ predictors)

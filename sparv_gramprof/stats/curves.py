@@ -14,7 +14,7 @@ CENTURY = 100
 POOR_FIT = 0.01
 """The p of a bend below which a curve is said not to fit."""
 
-Fit = Literal["fits", "poor", "flat", "abrupt", "constant", "too_few"]
+Fit = Literal["fits", "poor", "flat", "abrupt", "constant", "too_few", "undated"]
 
 
 class Shares(NamedTuple):
@@ -37,7 +37,7 @@ class Curve:
     Attributes:
         fit: `poor` if the shares bend away from the curve, and else `flat` if the rate may be 0. There is no curve
             if it is `abrupt` (no overlap in time between the variant and the others), `constant` (all tokens are
-            alike) or `too_few`.
+            alike), `too_few` or `undated`.
         midpoint: The year in which the share is a half. Of an abrupt change, the gap in which it happened.
         rate: In log-odds per century.
         bend_p: The p of a quadratic or a cubic term in the log-odds.

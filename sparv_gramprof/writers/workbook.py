@@ -12,7 +12,17 @@ from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.shortlist import shortlist
 from sparv_gramprof.writers.summary import summarise
 
-_FURTHER = ("changepoints", "examples", "periods", "evaluation", "importance", "experiments")
+_FURTHER = (
+    "variables",
+    "variable_periods",
+    "word_curves",
+    "changepoints",
+    "examples",
+    "periods",
+    "evaluation",
+    "importance",
+    "experiments",
+)
 _FURTHER_ROWS = 5000
 # Each cell costs time, so the columns that only a script would read stay in the tables.
 _OMITTED = r"^((count|total)_(before|after)|own_(p|category)|(first|last)_seen|top_text|word_class|file|position)$"

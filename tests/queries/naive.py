@@ -3,10 +3,9 @@
 import re
 from itertools import permutations
 
-import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import encode
+from sparv_gramprof.model.shards import Shard
 from sparv_gramprof.queries.tokens import Tokens
 
 VALUES = {
@@ -30,11 +29,12 @@ def corpus(random, size):
 
 
 def coded(sentences):
-    starts = np.cumsum([0, *map(len, sentences)])
-    rows = [(start, word) for start, words in zip(starts, sentences, strict=False) for word in words]
-    columns = {name.replace("word", "form"): pl.Series([word.get(name) for _, word in rows]) for name in VALUES}
-    heads = np.array([-1 if word.get("head") is None else start + word["head"] for start, word in rows])
-    return Tokens(starts, columns, lambda name: encode(columns[name]), lambda: heads)
+    rows = [
+        word | {"sentence": number, "head": 0 if word.get("head") is None else word["head"] + 1}
+        for number, words in enumerate(sentences)
+        for word in words
+    ]
+    return Tokens(Shard.of(pl.DataFrame(rows).rename({"word": "form"})))
 
 
 def cqp_test(random, depth=2):

@@ -43,7 +43,7 @@ def test_grew_requests_and_their_variants_match_as_a_naive_matcher_does():
         variant, extensions = naive.grew_request(random, names, ["D"] * random.randint(0, 1))
         expected = {
             tuple(start + at[name] for name in names): bool(extensions(words, at))
-            for start, words in zip(TOKENS.starts, SENTENCES, strict=False)
+            for start, words in zip(TOKENS.shard.starts, SENTENCES, strict=False)
             for at in matches(words, {})
         }
         found = find(parse(context), TOKENS)
@@ -108,7 +108,7 @@ def test_labels_name_tokens_and_a_sequence_can_lie_in_a_context():
 
 
 def test_the_root_has_an_edge():
-    roots = [(row, row) for row in (TOKENS.heads < 0).nonzero()[0]]
+    roots = [(row, row) for row in (TOKENS.shard.head < 0).nonzero()[0]]
     assert spans("pattern { R -[root]-> V }") == spans("pattern { * -[root]-> V } % the root") == roots
 
 

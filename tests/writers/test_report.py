@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 import sparv_gramprof as gramprof
 from sparv_gramprof.writers.report import payload
 from tests.awkward import FORMULA, MARKUP, RENAMED, counted_by_hand, unpacked, write_awkward
+from tests.variables import planted
 
 pytestmark = pytest.mark.xdist_group("browser")
 expect.set_options(timeout=30_000)
@@ -210,3 +211,32 @@ def test_the_notebook_chart(visit, changes):
     expect(frame.locator(".stage circle")).to_have_count(6)
     frame.get_by_label("Show").select_option(label="frequency")
     expect(frame.locator(".stage h3")).to_have_text("Tokens per million")
+
+
+def test_a_variables_page_has_its_texts_curve_groups_and_sentences(visit, tmp_path):
+    planted.write_planted(tmp_path / "source")
+    variables = {MARKUP: planted.NEGATION, "absent": {"variants": ["aldrig", "nej"]}, "often": {"variants": "inte"}}
+    korp = {"url": "https://korp.example/"}
+    changes = gramprof.score(
+        gramprof.count(tmp_path / "source"), variables=variables, by="genre", korp=korp, **planted.SETTINGS
+    )
+    html = gramprof.report(changes).html
+    page = visit(html)
+    page.get_by_role("link", name=MARKUP).click()
+    expect(page.locator("h1")).to_have_text(MARKUP)
+    chart = page.locator(".stage svg")
+    expect(chart.locator("[aria-label=dot] circle")).to_have_count(40)
+    expect(chart.locator("[aria-label=area] path")).to_have_count(1)
+    expect(chart.locator("[aria-label=text]")).to_have_text(f"{changes['variables']['midpoint'][0]:.0f}")
+    expect(page.locator(".evidence")).to_contain_text("“letter” leads “law”")
+    expect(page.locator(".side").first.locator("mark")).to_have_text(["inte"] * 6)
+    expect(page.locator(".side").last.locator("mark")).to_have_text([re.compile("icke|ej", re.I)] * 6)
+    expect(page.get_by_role("link", name="Search in Korp")).to_have_count(2)
+    page.get_by_label("Show").select_option("old")
+    page.reload()
+    expect(page.locator(".headline")).to_contain_text("“old” fell")
+    for name in ("absent", "often"):
+        expect(visit(html, "variable", name=name).locator("h1")).to_have_text(name)
+    expect(visit(html, "word", lemma="se").get_by_role("heading", name="By genre")).to_be_visible()
+    page.goto("about:blank")
+    expect(visit(gramprof.chart(changes, "often").html, "variable").locator(".stage svg circle")).to_have_count(40)

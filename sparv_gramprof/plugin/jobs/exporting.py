@@ -9,6 +9,7 @@ from sparv_gramprof.plugin.compat.host import EXPORT_FOLDER, Setup
 from sparv_gramprof.plugin.compat.messages import logger, progress, tell
 from sparv_gramprof.plugin.jobs.inputs import CACHE, inputs, with_korp_names
 from sparv_gramprof.plugin.route import Route
+from sparv_gramprof.writers.variable_story import tell_variable
 
 
 def write_exports(
@@ -38,4 +39,5 @@ def _summary(done: Exported, sources: int, included: int) -> str:
         if (reason := done.changes.run["unit_reason"]) and reason not in done.changes.notes:
             lines.append(f"Unit: {done.changes.run['unit']}. {reason}")
         lines.append(f"{len(scores):,} words: {', '.join(f'{number:,} {status}' for status, number in statuses)}.")
+        lines += [f"{name}: {tell_variable(done.changes, name)[0].headline}" for name in done.changes.run["variables"]]
     return "\n".join(lines)

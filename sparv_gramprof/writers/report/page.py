@@ -10,9 +10,23 @@ from sparv_gramprof.writers.report.payload import blocks
 from sparv_gramprof.writers.shortlist import IS_FINDING
 from sparv_gramprof.writers.story import tell
 from sparv_gramprof.writers.summary import summarise
+from sparv_gramprof.writers.variable_story import tell_variable
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = ("dom", "data", "figure", "charts", "trends", "overview", "ranking", "evidence", "word", "evaluation", "app")
+_SCRIPTS = (
+    "dom",
+    "data",
+    "figure",
+    "charts",
+    "trends",
+    "overview",
+    "ranking",
+    "evidence",
+    "variables",
+    "word",
+    "evaluation",
+    "app",
+)
 _WITHOUT_SCRIPTS = 30
 
 
@@ -20,10 +34,11 @@ def page(changes: Changes, most: int, embedded: bool = False) -> str:
     """Return the report with at most `most` words. An embedded one shows only its first word's story and chart."""
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_text("page.html"))
     findings = changes["scores"].filter(IS_FINDING | embedded).head(_WITHOUT_SCRIPTS)
+    variables = [tell_variable(changes, name)[0] for name in changes.run.get("variables", ())]
     return template.render(
         summary=summarise(changes),
         notes=changes.notes,
-        stories=[tell(row, changes.run) for row in findings.iter_rows(named=True)],
+        stories=[*variables, *(tell(row, changes.run) for row in findings.iter_rows(named=True))],
         blocks=blocks(changes, most),
         embedded=embedded,
         scripts=_SCRIPTS,

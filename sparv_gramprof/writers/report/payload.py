@@ -14,6 +14,7 @@ from sparv_gramprof.model.statuses import STATUSES
 from sparv_gramprof.writers.glossary import measure, members
 from sparv_gramprof.writers.report.drift import class_series, largest_shifts
 from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, sparklines, step
+from sparv_gramprof.writers.report.variables import variable_pages, word_groups
 from sparv_gramprof.writers.shortlist import shortlist
 from sparv_gramprof.writers.story import tell
 from sparv_gramprof.writers.summary import summarise, trend_counts
@@ -46,6 +47,7 @@ def blocks(changes: Changes, most: int) -> dict[str, str]:
     index = words.select(*_INDEX, pl.when(pl.col("trend").is_not_null()).then(pl.col(_OF_TRENDS).round_sig_figs(5)))
     index = index.with_columns(pl.col("score", "share_before", "share_after").round(4))
     packed = {"meta": json.dumps(meta, default=str), "index": _columns(index)}
+    packed["variables"] = json.dumps(variable_pages(changes))
     packed["classes"] = _columns(class_series(changes, shown))
     return {name: _pack(text) for name, text in (packed | dict(_shards(tables))).items()}
 
@@ -53,6 +55,7 @@ def blocks(changes: Changes, most: int) -> dict[str, str]:
 def _word_tables(changes: Changes, words: pl.DataFrame) -> dict[str, pl.DataFrame]:
     names, periods = words.select("id", *WORD), changes["periods"]["period"]
     tables = {name: numbered(changes[name], names) for name in _PER_WORD if name in changes.tables}
+    tables["word_curves"] = numbered(word_groups(changes["word_curves"], changes.run["settings"].get("by")), names)
     tables["series"] = profile_series(numbered(changes["profiles"], names), words, periods)
     for name, keys, values in (("frequencies", ["id"], ["count", "texts"]), ("forms", ["id", "form"], ["count"])):
         rows = numbered(changes[name], names).filter(pl.col("count") > 0)
@@ -114,7 +117,7 @@ def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
         "omitted": " ".join(omitted),
         "pages": pages,
         "shard": _SHARD,
-        "tables": [*_PER_WORD, "series", "frequencies", "forms"],
+        "tables": [*_PER_WORD, "series", "frequencies", "forms", "word_curves"],
         "statuses": {
             name: [status.wording, int((scores["status"] == name).sum())] for name, status in STATUSES.items()
         },

@@ -7,17 +7,21 @@ const PAGES = new Map([
   ["words", rankingPage],
   ["word", wordPage],
   ["compare", wordPage],
+  ["variables", variablesPage],
+  ["variable", variablePage],
   ["experiments", experimentsPage],
 ]);
 const TABS = [
   ["", "Overview"],
   ["words", "Words"],
+  ...(variables.length ? [["variables", "Variables"]] : []),
   ...(meta.evaluation.length || meta.experiments.length ? [["experiments", "Experiments"]] : []),
 ];
 const scrolled = new Map();
 
 function address() {
-  const [, page, query] = (isEmbedded ? link("word", naming(words[0])) : location.hash).match(/^#?\/?([^?]*)\??(.*)$/);
+  const only = isEmbedded && (variables.length ? variableLink(variables[0]) : link("word", naming(words[0])));
+  const [, page, query] = (only || location.hash).match(/^#?\/?([^?]*)\??(.*)$/);
   return [PAGES.has(page) ? page : "", new URLSearchParams(query)];
 }
 

@@ -36,6 +36,7 @@ async function overviewPage() {
   );
   return [
     h("div.opening", h("div", h("h1", meta.headline), h("p.lede", meta.found.join(" ")), h("div.tiles", tiles)), trust),
+    variablesSection(),
     strongest.length > 0 &&
       section(
         "The strongest changes",

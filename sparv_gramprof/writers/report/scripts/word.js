@@ -88,6 +88,7 @@ async function wordPage(parameters) {
     if (!isEmbedded)
       parts.push(
         sentencesSection(word),
+        wordGroupsSection(word),
         profileSection(word, features, showLarge),
         collocatesSection(word),
         usageSection(word),

@@ -1,0 +1,33 @@
+"""Putting the corpus's words in the terminal."""
+
+from rich.text import Text
+
+from sparv_gramprof.writers.story import Row
+
+BAR = 24
+"""The length of a full bar."""
+# Corpus text must not be able to steer the terminal.
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], "\N{REPLACEMENT CHARACTER}")
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Return text that is shown as it is."""
+    return Text(text.translate(_CONTROLS), style)
+
+
+def quotation(line: Row, match: str) -> Text:
+    """Return a sentence with the column `match` marked, and the name of its text."""
+    left, marked, right = (line[name] or "" for name in ("left", match, "right"))
+    return (
+        plain(f"  {left} ")
+        + plain(f"[{marked}]", "bold cyan")
+        + plain(f" {right}")
+        + plain(f"  ({line['text']})", "dim")
+    )
+
+
+def unwrapped(text: str) -> Text:
+    """Return text that has to be copied whole, such as a query."""
+    line = plain(text, "dim")
+    line.no_wrap, line.overflow = True, "ignore"
+    return line

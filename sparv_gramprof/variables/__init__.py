@@ -1,0 +1,1 @@
+"""Variables: constructions with competing variants, their counts per text, and their curves."""
