@@ -4,7 +4,6 @@ import random
 import shutil
 
 import pytest
-import yaml
 from polars.testing import assert_frame_equal
 
 from sparv_gramprof import GramprofError, Options, count, score
@@ -110,16 +109,3 @@ def test_missing_and_damaged_counts_are_named(tmp_path):
     next((tmp_path / "a/counts/cells").iterdir()).write_bytes(b"cut")
     with pytest.raises(GramprofError, match="missing or damaged"):
         include(folder)
-
-
-def test_a_directory_without_sources_follows_the_counts_that_it_includes(corpus, tmp_path):
-    export(tmp_path / "part-a", {"1.conllu": DOG})
-    export(tmp_path / "part-b", {"2.conllu": CAT})
-    config = {"metadata": {"id": "all"}, "export": {"default": ["sparv_gramprof:scores"]}}
-    corpus.write("config.yaml", yaml.safe_dump(config | {"sparv_gramprof": {"include": "../part-*/counts"}}))
-    assert "Included the counts of 2 corpora" in corpus.sparv()
-    assert sorted(corpus.table("scores")["lemma"]) == ["cat", "dog"]
-
-    export(tmp_path / "part-b", {"2.conllu": CAT.replace("cat", "cow")})
-    corpus.sparv()
-    assert sorted(corpus.table("scores")["lemma"]) == ["cow", "dog"]

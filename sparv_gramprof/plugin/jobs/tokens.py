@@ -32,10 +32,8 @@ def write_results(
         # Only sentences with a target were counted, but every sentence has tokens.
         whole = options.override({"stanza.only_targets": False})
         sources = inputs(setup, route, files, whole).sources
-    lookup, by_name = (
-        TokenResults(scores, respelled, options),
-        {name_in_sparv(source.stem): source for source in sources},
-    )
+    lookup = TokenResults(scores, respelled, options)
+    by_name = {name_in_sparv(source.stem): source for source in sources}
     for file in files:
         if file not in by_name:
             raise InputError(f"Sparv has the source file '{file}', which is not counted.", hint="Move it away.")

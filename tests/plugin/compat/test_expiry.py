@@ -2,7 +2,7 @@
 
 import re
 
-from tests.plugin.test_annotations import OPTIONS
+from tests.plugin.test_route import OPTIONS
 
 TAGGER = '''"""A tagger with a setting for its results and one for its speed."""
 from sparv.api import Annotation, Config, Output, annotator

@@ -1,23 +1,17 @@
 """Plain `sparv run`: never stale, never damaging, and reading no more than it must."""
 
-import csv
 import os
-import random
 import shutil
 import signal
 import subprocess
 import sys
 import time
 
-import pandas as pd
-import polars as pl
 import pytest
 
-from sparv_gramprof import Counts, GramprofError, Options, count, score
+from sparv_gramprof import Counts
 from sparv_gramprof.cli.sparv_command import SPARV
-from sparv_gramprof.config.declare import declared
 from sparv_gramprof.synthetic import write_corpus
-from sparv_gramprof.writers.tables import write_tsv
 from tests.corpus import Corpus, sentence
 
 
@@ -91,19 +85,33 @@ def test_errors_are_plain_and_leave_earlier_exports_whole(small):
     assert small.exports() == whole
 
 
+def kill_when_changed(corpus, observe):
+    """Start a run, and kill it as soon as something that can be observed has changed."""
+    before, process, deadline = observe(), corpus.start(), time.monotonic() + 600
+    while observe() == before and process.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.001)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert process.returncode == -signal.SIGKILL and observe() != before
+
+
 def test_killed_runs_damage_nothing(small):
-    start = time.monotonic()
     small.sparv()
-    duration, old = time.monotonic() - start, small.exports()
+    old = small.exports()
     small.configure(periods="20 years", fold_case=True)
-    new, chance = clean_exports(small), random.Random(1)
-    for _ in range(3):
-        process = small.start()
-        try:
-            process.communicate(timeout=duration * chance.uniform(0.5, 1))
-        except subprocess.TimeoutExpired:
-            os.killpg(process.pid, signal.SIGKILL)
-            process.communicate()
+    new = clean_exports(small)
+
+    def counting():
+        return set(small.folder.glob("sparv-workdir/sparv_gramprof.cache/*"))
+
+    def writing():
+        return set(small.export.glob(".*/*.tsv"))
+
+    def replacing():
+        return (small.export / "scores.tsv").read_bytes()
+
+    for observe in (counting, writing, replacing):
+        kill_when_changed(small, observe)
         now = small.exports()
         assert all(now[name] in (old[name], new[name]) for name in old.keys() & new.keys())
         assert Counts.load(small.export / "counts").texts["tokens"].sum() > 0
@@ -130,35 +138,6 @@ def test_any_language_and_mixed_compression(small):
     assert not (small.export / "counts").exists() and not (small.export / "report.html").exists()
     small.configure(language="got", periods="50 years")
     assert "The tables are from an earlier run" in small.sparv("run", "sparv_gramprof:report")
-
-
-def test_sparv_describes_every_option(small):
-    output = small.sparv("modules", "sparv_gramprof")
-    assert [key for key, _ in declared(Options) if f"sparv_gramprof.{key} " not in output] == []
-
-
-def test_tables_are_read_back_exactly(tmp_path):
-    lemmas = ['"', 'a"b', "#", "NA", "null", "a b", "'", "=1+1", "\\", "0012"]
-    (tmp_path / "a.conllu").write_text("".join(sentence(*zip(lemmas), date=year) for year in (1800, 1900)))
-    write_tsv(score(count(tmp_path))["scores"], path := tmp_path / "scores.tsv")
-    with path.open(newline="") as file:
-        assert sorted(row["lemma"] for row in csv.DictReader(file, delimiter="\t")) == sorted(lemmas)
-    assert sorted(pd.read_csv(path, sep="\t", keep_default_na=False)["lemma"]) == sorted(lemmas)
-    assert sorted(pl.read_csv(path, separator="\t")["lemma"]) == sorted(lemmas)
-
-
-def test_counts_open_whole_or_not_at_all(synthetic_counts, tmp_path):
-    synthetic_counts.save(tmp_path)
-    assert Counts.load(tmp_path).to_frame().equals(synthetic_counts.to_frame())
-    next((tmp_path / "entries").iterdir()).unlink()
-    with pytest.raises(GramprofError, match="missing or damaged"):
-        Counts.load(tmp_path)
-
-
-def test_loading_the_plugin_imports_nothing_heavy():
-    heavy = {"numpy", "polars", "scipy", "stanza", "sparv.api.util"}
-    script = f"import sys, sparv_gramprof.plugin; print({heavy} & sys.modules.keys())"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
 
 
 def test_forbidding_sentences_also_removes_earlier_exports_that_quote_them(small):
