@@ -21,7 +21,7 @@ SHIFT = 0.25
 
 def shuffled(counts: Counts, pattern: str | None, seed: int, by: str = "text") -> Counts:
     """Return counts whose attribute `shuffled` has the dates dealt out anew among texts, or among authors."""
-    attributes = Attributes(counts.texts, pattern)
+    attributes = Attributes(counts.texts, Options(path_pattern=pattern))
     texts = pl.DataFrame({"unit": attributes.get(by, "unit"), "date": attributes.get("date", "date")})
     units = texts.unique("unit", keep="first", maintain_order=True).with_columns(pl.col("date").shuffle(seed))
     dates = texts.select("unit").join(units, on="unit", maintain_order="left")["date"]

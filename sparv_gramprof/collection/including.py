@@ -77,10 +77,10 @@ def merge(members: Mapping[str, Counts]) -> Counts:
 
 def _labelled(counts: Counts, options: Options, corpus: str) -> Counts:
     """Write into the texts what only their own corpus's config knows about them."""
-    attributes = Attributes(counts.texts, options.path_pattern)
-    from_paths = {ATTRIBUTE + name: attributes.find(name) for name in options.path_groups}
+    attributes = Attributes(counts.texts, options)
+    derived = {ATTRIBUTE + name: attributes.find(name) for name in attributes.derived}
     labels = {CORPUS: pl.lit(corpus), PROTECTED: pl.lit(options.korp.protected)}
-    return dataclasses.replace(counts, texts=counts.texts.with_columns(**from_paths, **labels))
+    return dataclasses.replace(counts, texts=counts.texts.with_columns(**derived, **labels))
 
 
 def _check_folders(folders: Sequence[str]) -> None:

@@ -19,7 +19,7 @@ from sparv_gramprof.config.reading import ReadingOptions
 from sparv_gramprof.config.scoring import METHODS, ScoreOptions
 from sparv_gramprof.config.texts import TextOptions
 from sparv_gramprof.config.variables import VariableOptions
-from sparv_gramprof.core.files import user_path
+from sparv_gramprof.core.files import matching_files, user_path
 
 
 # Dataclasses list the fields of the last base first.
@@ -87,4 +87,5 @@ class Options(
                 paths.extend(map(str, value.values()))
             elif value and declaration.type == tuple[str, ...]:
                 paths.extend(value)
-        return list(map(user_path, paths))
+        tables = (path for name in self.text_metadata for path in matching_files(name))
+        return list(dict.fromkeys([*map(user_path, paths), *tables]))

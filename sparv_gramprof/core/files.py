@@ -1,5 +1,6 @@
 """Finding files, telling whether they have changed, and replacing them in one step. Standard library only."""
 
+import glob
 import hashlib
 import json
 import os
@@ -28,6 +29,16 @@ def is_intact(path: Path) -> bool:
 def user_path(name: str | Path) -> Path:
     """Return a path that a user typed. A `~` that names no home folder is part of the name, as in a shell."""
     return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
+def matching_files(name: str) -> list[Path]:
+    """Return the file of a name, or those that it matches as a glob. A glob without a folder is sought in `source`."""
+    if user_path(name).is_file() or not re.search(r"[*?[]", name):
+        return [user_path(name)]
+    patterns = [str(user_path(name)), *([] if "/" in name else [f"source/**/{name}"])]
+    found = {Path(each).resolve(): Path(each) for pattern in patterns for each in glob.iglob(pattern, recursive=True)}  # noqa: PTH207
+    # Excel keeps a file that starts with ~$ beside an open workbook.
+    return sorted(path for path in found.values() if path.is_file() and not path.name.startswith("~$"))
 
 
 def path_order(name: str) -> tuple[tuple[str, ...], str]:

@@ -1,6 +1,7 @@
 """Dates and ranges as people write them."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -8,7 +9,25 @@ MONTH = 31
 YEAR = 12 * MONTH
 """Dates are only ordered and grouped, so a calendar with equal months will do."""
 
-_BCE = r"\s*B\.?C\.?(?:E\.?)?"
+_BCE = r"(?:b\.? ?c\.?(?: ?e\.?)?|f\. ?kr\.?|fkr|f\.v\.t\.?|v\. ?chr\.?|av\. ?j\.?-?c\.?|a\. ?c\.)"
+_CE = r"(?:a\.? ?d\.?|c\.? ?e\.?|e\. ?kr\.?|ekr|n\. ?chr\.?|apr?\. ?j\.?-?c\.?|d\. ?c\.)"
+_CENTURY = r"(?:centur(?:y|ies)|cent\.?|c\.?|jh\.?|jahrhundert|siècle|siglo|saec\.?|sec\.?|s\.|årh\.?)"
+_ORDINAL = r"([0-9]{1,2}|[ivx]{1,5})(?:st|nd|rd|th|e|ème|\.)?"
+_DOUBT = r"^[\[(]|\??[\])]?\??$|(?<![\w.])(?:circa|ca?\.?|about|around|~) ?(?=-?[0-9](?![0-9]*(?:st|nd|rd|th)))"
+"""Brackets, question marks and words for "about", none of which moves a date."""
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi".split()  # noqa: SIM905
+_MONTHS = ["jan", "feb", "mar", "apr", "ma[yj]", "jun", "jul", "aug", "sep", "o[ck]t", "nov", "dec"]
+_PARTS = {
+    "early|beginning": (1, 3),
+    "mid|middle": (2, 3),
+    "late|end": (3, 3),
+    **{f"(?:{word}) half": (place, 2) for place, word in enumerate(["first|1st", "second|2nd"], 1)},
+    **{
+        f"(?:{word}) quarter": (place, 4)
+        for place, word in enumerate(["first|1st", "second|2nd", "third|3rd", "fourth|4th|last"], 1)
+    },
+}
+"""Which of how many equal parts a phrase means."""
 
 
 class Span(NamedTuple):
@@ -30,8 +49,21 @@ def parse_date(text: str, date_format: str | None = None) -> Span | None:
         return None
     if date_format and (span := _formatted(text, date_format)):
         return span
-    text = re.sub(r"^\[?(?:ca?\.?|circa|~)?\s*|\??\]?\??$", "", re.sub("[–—−]", "-", text), flags=re.IGNORECASE)
-    return _single(text) or _range(text)
+    if span := _in_digits(text):
+        return span
+    text = re.sub(r"^C(?=[0-9]{1,2}$)", "century ", re.sub("[–—−]", "-", " ".join(text.split()))).lower()
+    text = re.sub(_DOUBT, "", text)
+    text = re.sub(r"^between (.*) and ", r"\1..", text.strip())
+    return _bound(text) or _single(text) or _range(text)
+
+
+def settled_format(dates: Iterable[str]) -> str | None:
+    """Return the format of dates like `03/04/1893`, if others beside them, such as `25/11/1853`, show their order."""
+    matches = [match for date in dates if (match := re.fullmatch(r"([0-9]{1,2})([-/])([0-9]{1,2})\2[0-9]{4}", date))]
+    day_is_first, day_is_second = (any(int(match[group]) > 12 for match in matches) for group in (1, 3))
+    if day_is_first == day_is_second:
+        return None
+    return matches[0][2].join(["%d", "%m", "%Y"] if day_is_first else ["%m", "%d", "%Y"])
 
 
 def short_range(text: str) -> Span | None:
@@ -59,12 +91,55 @@ def _day(year: int, month: int, day: int) -> Span | None:
     return Span(start + day - 1, start + day - 1) if day else Span(start, start + MONTH - 1)
 
 
+def _bound(text: str) -> Span | None:
+    """Read a date with an open end as the nearest year that it allows: `after 1400` is 1401."""
+    match = re.fullmatch(r"(not )?(?:(after|post|efter|>)|before|ante|pre|före|<)[ -]?(.*)", text)
+    if not match or not (span := _single(match[3])):
+        return None
+    first, last = span.start // YEAR, span.end // YEAR
+    year = (last if match[2] else first) if match[1] else (last + 1 if match[2] else first - 1)
+    return years(year, year)
+
+
 def _single(text: str) -> Span | None:
-    time = r"(?:[T ][0-9]{1,2}[:.][0-9:.,]+ ?(?:Z|[+-][0-9:]+)?)?"
-    if match := re.fullmatch(r"(?:AD )?(-?[0-9]{1,4})(?:\.0)?(?: ?(?:AD|CE))?", text):
+    """Read one date, which may be as long as a century, with its era."""
+    for phrase, (place, parts) in _PARTS.items():
+        if (match := re.fullmatch(rf"(?:{phrase})(?: of)?(?: the)?[ -](.*)", text)) and (span := _single(match[1])):
+            length = (span.end + 1 - span.start) // parts
+            return Span(span.start + (place - 1) * length, span.start + place * length - 1)
+    if match := re.fullmatch(rf"{_BCE} ?(.+)|(.+?) ?{_BCE}", text):
+        rest = match[1] or match[2]
+        if century := _century(rest):
+            return years(-100 * century, -100 * century + 99)
+        return years(-int(rest), -int(rest)) if re.fullmatch("[0-9]{1,4}", rest) else None
+    if century := _century(text) or _century(text := re.sub(rf"^{_CE} ?| ?{_CE}$", "", text)):
+        return years(100 * century - 100, 100 * century - 1)
+    return _in_digits(text) or _with_month_name(text)
+
+
+def _century(text: str) -> int | None:
+    """Return the number of a century such as `12th c.` or `saec. XII`."""
+    if not (match := re.fullmatch(rf"{_ORDINAL}[ -]?{_CENTURY}|{_CENTURY} ?{_ORDINAL}", text)):
+        return None
+    number = match[1] or match[2]
+    return _ROMAN.index(number) + 1 if number in _ROMAN else int(number) if number.isdecimal() else None
+
+
+def _with_month_name(text: str) -> Span | None:
+    """Read `12 April 1893`, `April 12, 1893` or `Apr. 1893`, in English or Swedish."""
+    day = r"(?:([0-9]{1,2})(?:st|nd|rd|th|\.)?,?[ -])?"
+    if not (match := re.fullmatch(rf"{day}([a-z]{{3,9}})\.?,?[ -]{day}([0-9]{{3,4}})", text)):
+        return None
+    month = next((number for number, name in enumerate(_MONTHS, 1) if re.match(name, match[2])), None)
+    return _day(int(match[4]), month, int(match[1] or match[3] or 0)) if month else None
+
+
+def _in_digits(text: str) -> Span | None:
+    time = r"(?:[t ][0-9]{1,2}[:.][0-9:.,]+ ?(?:z|[+-][0-9:]+)?)?"
+    if match := re.fullmatch(r"([-+]?[0-9]{1,4})(?:\.0)?", text):
         return _day(int(match[1]), 0, 0)
-    if match := re.fullmatch(rf"([0-9]{{1,4}}){_BCE}", text):
-        return _day(-int(match[1]), 0, 0)
+    if match := re.fullmatch(r"([0-9]{1,2})\. ?([0-9]{1,2})\. ?([0-9]{4})", text):  # With dots, the day comes first.
+        return _day(int(match[3]), int(match[2]), int(match[1]))
     if match := re.fullmatch(r"([0-9]{2,3}0)(?:'?s|-talet)", text):
         year = int(match[1])
         return years(year, year + (99 if year % 100 == 0 and year < 2000 else 9))
@@ -89,10 +164,13 @@ def _single(text: str) -> Span | None:
 
 def _range(text: str) -> Span | None:
     readings = set()
-    for mark in re.finditer(r"\s*(?:\.\.|/|\sto\s|(?<=[^\s-])\s*-)\s*", text):
+    for mark in re.finditer(r"\s*(?:\.\.|/|\s(?:to|x|or)\s|(?<=[^\s-])\s*-)\s*", text):
         first, last = text[: mark.start()], text[mark.end() :]
-        if re.search(f"{_BCE}$", last) and first.isdecimal():
-            first += " BC"
+        # In `200-100 BC` and `12th-13th century`, the words at the end go with both numbers.
+        if (words := re.fullmatch(rf"(?:[0-9]+|{_ORDINAL}) ?((?:{_CENTURY} ?)?(?:{_BCE}|{_CE})?)", last)) and words[2]:
+            first += f" {words[2]}" * bool(re.fullmatch(rf"[0-9]+|{_ORDINAL}", first))
+        elif words := re.match(rf"{_CENTURY} ?(?={_ORDINAL}$)", first):
+            last = words[0] + last
         if mark[0].strip() == "/" and min(len(first), len(last)) < 4:
             continue
         if mark[0] != ".." and re.fullmatch(r"0?[0-9]|1[0-2]", first) and len(last) == 4:  # 04-1893 may be a month.

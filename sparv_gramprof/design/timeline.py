@@ -10,16 +10,19 @@ import polars as pl
 from sparv_gramprof.config.texts import TextOptions
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, encode
 from sparv_gramprof.design.attributes import Attributes
-from sparv_gramprof.design.dates import MONTH, YEAR, parse_date
+from sparv_gramprof.design.dates import MONTH, YEAR, parse_date, settled_format
 from sparv_gramprof.design.periods import dated_periods, named_periods
 from sparv_gramprof.errors import ConfigError, InputError
 
 NOT_SELECTED, UNDATED, VAGUE, OUTSIDE = "not selected by where", "no date", "date too vague", "outside the periods"
-COPY = "copy of another text"
+COPY, UNREADABLE = "copy of another text", "date unreadable"
+_MOST_UNREADABLE, _FUTURE = 1 / 3, 2200 * YEAR
 _DATES = ("dateformat.datefrom", "datefrom", "date", "year")
 _HOW_TO_DATE = """Give dates in one of these ways:
   in file names:      path_pattern: '(?P<date>\\d{4})'
   in the sources:     `# date = 1893` in CoNLL-U, or <text date="1893">; for another attribute, set `date`
+  in an id:           attribute_patterns: {doc_id: '_(?P<date>\\d{4})_'}, or the same with sent_id
+  in a table:         text_metadata: metadata.csv, with columns such as file and date
   for other axes:     period_attribute: <an attribute>"""
 
 
@@ -48,7 +51,7 @@ def place(attributes: Attributes, options: TextOptions, original: Ints | None = 
     """Place texts by their date, or by `period_attribute`. Those that have an `original` are left out as copies."""
     original = np.full(len(attributes), -1) if original is None else original
     selected = _selected(attributes, options) & (original < 0)
-    dated = [options.date] if options.date else [name for name in _DATES if _has_digits(attributes.find(name))]
+    dated = [options.date] if options.date else date_attributes(attributes)
     if options.period_attribute or (not dated and attributes.find("period") is not None):
         axis = options.period_attribute or "period"
         labels, period, reason, time = _by_value(attributes.get(axis, "period_attribute"), selected, options)
@@ -78,8 +81,16 @@ def place(attributes: Attributes, options: TextOptions, original: Ints | None = 
 Placed = tuple[list[str], Ints, np.ndarray[tuple[int, ...], np.dtype[np.object_]], Floats]
 
 
-def _has_digits(column: pl.Series | None) -> bool:
-    return column is not None and column.str.contains("[1-9]").any()
+def date_attributes(attributes: Attributes) -> list[str]:
+    """Return the attributes that date texts without being named, the preferred one first. Tables go before sources."""
+    found = [name for name in _DATES if (values := attributes.find(name)) is not None and _looks_dated(values).any()]
+    from_tables = {name.lower() for name in attributes.from_tables}
+    return sorted(found, key=lambda name: name not in from_tables)
+
+
+def _looks_dated(values: pl.Series) -> pl.Series:
+    """Say which values are meant as dates. `None` and `unknown` are not, as they have no number."""
+    return values.str.contains(r"[1-9]|(?i)\b[ivx]{2,}e?\b").fill_null(False)
 
 
 def wanted_values(setting: Any) -> list[str]:
@@ -113,14 +124,24 @@ def _by_value(column: pl.Series, selected: Bools, options: TextOptions) -> Place
 
 def _by_date(attributes: Attributes, names: list[str], selected: Bools, options: TextOptions) -> Placed:
     start, end, known = np.zeros(len(attributes), np.int64), np.zeros(len(attributes), np.int64), ~selected
+    written = pl.repeat(None, len(attributes), dtype=pl.String, eager=True)
     for name in names:
-        column = attributes.get(name, "date") if options.date else attributes.find(name)
-        first, last, found = _spans(column, attributes, ~known, options)
+        column = attributes.get(name, "date")
+        written = written.fill_null(column.set(~_looks_dated(column), None))
+        first, last, found = _spans(column, ~known, options)
         if name.endswith("datefrom"):
-            _, until, has_end = _spans(attributes.find(name[:-4] + "to"), attributes, found, options)
+            _, until, has_end = _spans(attributes.find(name[:-4] + "to"), found, options)
             last = np.where(has_end, np.maximum(last, until), last)
         start[found], end[found], known = first[found], last[found], known | found
-    dated = known & selected
+    dated, unreadable = known & selected, written.is_not_null().to_numpy() & ~known
+    if unreadable.any() and unreadable.sum() >= _MOST_UNREADABLE * (dated | unreadable).sum():
+        row = int(unreadable.argmax())
+        file, text, value = attributes.get("file", "date")[row], attributes.get("text", "date")[row], written[row]
+        raise InputError(
+            f"{file}: the date '{value}' of the text '{text}' is ambiguous or unreadable, as are "
+            f"{unreadable.sum():,} of {(dated | unreadable).sum():,}.",
+            hint="Give the date format, such as `date_format: '%d/%m/%Y'`, or write it like 1893-04-12.",
+        )
     if not dated.any():
         example = attributes.get("file", "date")[0]
         raise ConfigError(f"No text has a date in '{names[0]}'. The first file is '{example}'.", hint=_HOW_TO_DATE)
@@ -136,26 +157,17 @@ def _by_date(attributes: Attributes, names: list[str], selected: Bools, options:
     starts, ends = np.array(list(periods.values())).T
     period = np.searchsorted(starts, middle, side="right") - 1
     outside = (period < 0) | (middle > ends[period])
-    reason = np.select([~dated, vague, outside], [UNDATED, VAGUE, OUTSIDE], "").astype(object)
+    reason = np.select([unreadable, ~dated, vague, outside], [UNREADABLE, UNDATED, VAGUE, OUTSIDE], "").astype(object)
     return list(periods), period, reason, np.where(dated, middle, np.nan)
 
 
-def _spans(
-    column: pl.Series | None, attributes: Attributes, needed: Bools, options: TextOptions
-) -> tuple[Ints, Ints, Bools]:
-    """Read the dates that are needed. A value without digits, such as `None`, is no date."""
+def _spans(column: pl.Series | None, needed: Bools, options: TextOptions) -> tuple[Ints, Ints, Bools]:
+    """Return the first and last day of the dates that are needed, and which of those could be read."""
     codes, values = encode(pl.repeat(None, len(needed), dtype=pl.String, eager=True) if column is None else column)
     spans, found = np.zeros((len(values), 2), np.int64), np.zeros(len(values), bool)
-    wanted = np.unique(codes[needed])
+    wanted, date_format = np.unique(codes[needed]), options.date_format or settled_format(values.drop_nulls())
     for code, value in zip(wanted, values.gather(wanted), strict=True):
-        if not (value and any(digit in value for digit in "123456789")):
-            continue
-        if (span := parse_date(value, options.date_format)) is None:
-            row = int(np.argmax((codes == code) & needed))
-            file, text = (attributes.get(name, "date")[row] for name in ("file", "text"))
-            raise InputError(
-                f"{file}: the date '{value}' of the text '{text}' is ambiguous or unreadable.",
-                hint="Give the date format, such as `date_format: '%d/%m/%Y'`, or write it like 1893-04-12.",
-            )
-        spans[code], found[code] = span, True
+        # Some programs write zeros for no date. A number beyond our time is a spreadsheet's count of days.
+        if value and value.strip("0-") and (span := parse_date(value, date_format)) and span.start < _FUTURE:
+            spans[code], found[code] = span, True
     return spans[codes, 0], spans[codes, 1], found[codes] & needed

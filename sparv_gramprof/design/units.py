@@ -59,7 +59,7 @@ def make_design(counts: Counts, options: TextOptions, resamples: bool = True) ->
 
     For a method that never `resamples`, no unit is chosen from the data.
     """
-    attributes = Attributes(counts.texts, options.path_pattern)
+    attributes = Attributes(counts.texts, options)
     placing, forms = place(attributes, options), cache(lambda: forms_by_text(counts))
     if not counts.settings["has_sentences"]:
         return _token_design(counts.texts["tokens"].to_numpy(), placing)

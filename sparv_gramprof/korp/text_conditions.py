@@ -17,7 +17,7 @@ class TextConditions:
 
     def __init__(self, counts: Counts, placing: Placing, options: Options) -> None:
         self._texts, self._placing, self._options = counts.texts, placing, options
-        self._attributes = Attributes(counts.texts, options.path_pattern)
+        self._attributes = Attributes(counts.texts, options)
         self._known: dict[tuple[str, str], tuple[Condition, list[str]]] = {}
 
     def __getitem__(self, side: tuple[str, str]) -> tuple[Condition, list[str]]:

@@ -7,7 +7,7 @@ from typing import Any
 from sparv_gramprof.config.corpus_config import NAME
 from sparv_gramprof.config.reading import ReadingOptions
 from sparv_gramprof.core.file_digests import content_digests
-from sparv_gramprof.core.files import digest, fingerprint, user_path
+from sparv_gramprof.core.files import digest, fingerprint, matching_files, user_path
 from sparv_gramprof.plugin.compat import annotators, stamps
 from sparv_gramprof.plugin.compat.expiry import Job, recorded_jobs
 from sparv_gramprof.plugin.compat.host import SETUP, WORK_FOLDER, setting
@@ -48,7 +48,10 @@ def _imports(sources: Mapping[str, Path]) -> Iterator[Job]:
 def _import_settings() -> Any:
     if SETUP.format:
         options = SETUP.options()
-        named = [options.path_pattern, options.lemma_attribute, options.attributes, sorted(options.text_attributes)]
+        named: list[Any] = [options.path_pattern, options.lemma_attribute, options.attributes]
+        named.append(sorted(options.text_attributes))
+        tables = [fingerprint(path) for name in options.text_metadata for path in matching_files(name)]
+        named += [options.attribute_patterns, options.text_metadata_key, tables]
         return [SETUP.importer, READING_FORMAT, named, options.as_dict(ReadingOptions)]
     settings = annotators.changed_settings(SETUP.importer.partition(":")[0])
     # These only declare what the sources hold, unless they rename it.

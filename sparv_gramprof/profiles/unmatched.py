@@ -26,8 +26,10 @@ def idle_settings(table: Table, options: Options) -> Iterator[str]:
     sources, pattern = table.counts.sources, options.path_pattern
     if pattern and not any(re.search(pattern, source) for source in sources):
         yield f"sparv_gramprof.path_pattern matches no file. The first is '{sources[0]}'."
+    attributes = Attributes(table.counts.texts, options)
+    yield from attributes.notes
     for name, wanted in (options.where or {}).items():
-        values = Attributes(table.counts.texts, options.path_pattern).get(str(name), "where").drop_nulls().unique()
+        values = attributes.get(str(name), "where").drop_nulls().unique()
         known = {*values, *values.str.split("|").explode()}
         yield from _unmatched(f"where.{name}", wanted_values(wanted), known)
 

@@ -1,15 +1,20 @@
 """Finding the source files of a format, and their reader."""
 
+import re
+from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.experiments import for_reading
 from sparv_gramprof.config.formats import COMPRESSIONS, FORMATS, extension_of, source_files
+from sparv_gramprof.config.texts import SENTENCE_ID
 from sparv_gramprof.core.files import digest, fingerprint
 from sparv_gramprof.errors import ConfigError, InputError, suggest
-from sparv_gramprof.model.tokens import Source, TinyFile
+from sparv_gramprof.model.tokens import Batch, Source, TinyFile
+from sparv_gramprof.readers.division import divide_texts
 
 _USUAL_PACKING = 8
 _TINY_BYTES = 2**20
@@ -33,6 +38,8 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
     options = for_reading(options)
     settings = reader.settings(options)
     together = partial(reader.read_together, options=options) if hasattr(reader, "read_together") else None
+    if by_id := options.patterns.get(SENTENCE_ID) if kind != "profiles_json" else None:
+        settings, together = settings | {SENTENCE_ID: by_id.pattern}, None
     sources: dict[str, Source] = {}
     for path in paths:
         name = path.relative_to(folder).as_posix()
@@ -45,9 +52,13 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
         if not path.is_file():
             raise InputError(f"{path} is a link to a file that does not exist.", hint="Repair or remove the link.")
         version = digest([kind, settings, fingerprint(path)])
-        read = partial(reader.read, path, options)
+        read = partial(_divided, reader, path, options, by_id) if by_id else partial(reader.read, path, options)
         size = path.stat().st_size * (_USUAL_PACKING if path.suffix.lower() in COMPRESSIONS else 1)
-        skim = read if kind == "conllu" else None
+        skim = read if kind == "conllu" and not by_id else None
         whole = TinyFile(path, together) if together and size < _TINY_BYTES else read
         sources[stem] = Source(name, stem, version, size, whole, skim, kind != "profiles_json")
     return list(sources.values())
+
+
+def _divided(reader: ModuleType, path: Path, options: Options, pattern: re.Pattern[str]) -> Iterator[Batch]:
+    return divide_texts(reader.read(path, options), pattern)

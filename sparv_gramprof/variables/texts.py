@@ -27,7 +27,7 @@ class Texts:
 
     def __init__(self, counts: Counts, design: Design, options: Options) -> None:
         self.counts, self.design = counts, design
-        self.attributes = Attributes(counts.texts, options.path_pattern)
+        self.attributes = Attributes(counts.texts, options)
         self.is_dated = not options.period_attribute and design.placing.axis != "period"
         self.is_compared = design.placing.period >= 0
 

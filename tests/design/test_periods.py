@@ -26,6 +26,23 @@ def calendar(day):
         ("8500101;0850-01-01", (850, 1, 1), (850, 1, 1)),
         ("-63;63 BCE;63 B.C.", (-63, 1, 1), (-63, 12, 31)),
         ("-200--1;200-1 BC", (-200, 1, 1), (-1, 12, 31)),
+        ("12 April 1893;April 12, 1893;12.4.1893;12. 04. 1893;12th Apr. 1893", (1893, 4, 12), (1893, 4, 12)),
+        ("c. 63 BC;BC 63;63 f.Kr.;63 v. Chr.;-0063;−63;63 av. J.-C.", (-63, 1, 1), (-63, 12, 31)),
+        ("+14;AD 14;14 A.D.;14 CE;14 e.Kr.", (14, 1, 1), (14, 12, 31)),
+        ("27 BC-14 AD;27 BC – AD 14;-27..14;27 BCE to 14 CE", (-27, 1, 1), (14, 12, 31)),
+        (
+            "12th century;12th c.;XII c.;saec. XII;s. xii;C12;12. Jh.;XIIe siècle;12th cent. AD",
+            (1100, 1, 1),
+            (1199, 12, 31),
+        ),
+        ("1st century BC;cent. 1 B.C.;I c. BCE", (-100, 1, 1), (-1, 12, 31)),
+        ("12th-13th century;12th/13th c.;s. XII-XIII;12th c. - 13th c.", (1100, 1, 1), (1299, 12, 31)),
+        ("2nd-1st century BC", (-200, 1, 1), (-1, 12, 31)),
+        ("first half of the 12th century;1st half 12th c.", (1100, 1, 1), (1149, 12, 31)),
+        ("last quarter of the 12th century", (1175, 1, 1), (1199, 12, 31)),
+        ("late 12th century;end of the 12th c.", (1166, 9, 1), (1199, 12, 31)),
+        ("c. 1250-c. 1320;between 1250 and 1320;1250 x 1320;(1250-1320?)", (1250, 1, 1), (1320, 12, 31)),
+        ("after 1400;post 1400;>1400;not before 1401;before 1402;ante 1402", (1401, 1, 1), (1401, 12, 31)),
         ("1893-01-01..1893-06-30", (1893, 1, 1), (1893, 6, 30)),
     ],
 )
@@ -82,6 +99,8 @@ def scored(tmp_path):
         (["1903", "1907"], {"periods": {"a": "1900-04", "b": "1905-09"}}, {"a": 1, "b": 1}),
         (["2000-09-03", "2000-10-01"], {"periods": ["2000-09", "2000-10"]}, {"2000-09": 1, "2000-10": 1}),
         (["2001-09-03", "2019-01-01"], {"periods": ["2001-09", "2019-01"]}, {"2001-09": 1, "2019-01": 1}),
+        (["03/04/1893", "25/05/1893"], {"periods": "month"}, {"1893-04": 1, "1893-05": 1}),
+        (["04/03/1893", "5/25/1893"], {"periods": "month"}, {"1893-04": 1, "1893-05": 1}),
         (["c10", "c2"], {"period_attribute": "date"}, {"c2": 1, "c10": 1}),
         (["A1", "B1", "C2"], {"period_attribute": "date", "periods": ["C2", "A1"]}, {"C2": 1, "A1": 1}),
         (["A1", "A2", "C2"], {"period_attribute": "date", "periods": {"A": ["A1", "A2"], "C": "C2"}}, {"A": 2, "C": 1}),
@@ -101,6 +120,7 @@ def test_every_form_of_periods(scored, dates, options, expected):
         (["1893", "1894"], {"periods": ["1800-1900", "1900-2000"]}, "overlap"),
         (["1893", "1894"], {"periods": "decennium"}, "neither a step nor a range"),
         (["2001", "2006"], {"periods": ["2001-03", "2006-09"]}, "'2001-03' may be a month or a range of years"),
+        (["3026", "3825"], {}, "'3026' of the text 't0' is ambiguous or unreadable"),
         (["-900", "1894"], {"periods": "year"}, "the limit is 2,000"),
         (["1893", "1894"], {"path_pattern": "(?P<date"}, "not a regular expression"),
         (["1893", "1894"], {"date": "dtae"}, "Did you mean 'date'"),
@@ -139,6 +159,12 @@ def test_left_out_texts_are_counted_and_named(scored, tmp_path):
     ]
     assert "Left out (no date): 2 texts with 2 tokens: t2, t3." in changes.notes[0]
     assert changes.run["left_out"]["tokens"] == 2
+
+
+def test_a_few_unreadable_dates_leave_their_texts_out(scored):
+    changes = scored(["1800", "1801", "XIX c.", "1900", "1901", "03/04/1893"], periods="century")
+    assert changes["left_out"].select("text", "reason").rows() == [("t5", "date unreadable")]
+    assert changes["periods"]["texts"].to_list() == [3, 2] and "(date unreadable): 1 text" in changes.notes[0]
 
 
 def test_even_one_text_outside_the_periods_is_named(scored):

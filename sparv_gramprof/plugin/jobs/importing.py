@@ -70,7 +70,7 @@ def _extents(parts: pl.DataFrame, whole: str) -> pl.DataFrame:
 def _text_attributes(texts: pl.DataFrame, file: str, path: str, options: Options) -> pl.DataFrame:
     """Return the attributes from the source and the path. `id` is the text's name in our own exports."""
     texts = texts.with_columns(pl.col("name").cast(pl.String), source=pl.lit(path))
-    found = Attributes(texts, options.path_pattern)
+    found = Attributes(texts, options, is_whole=False)
     columns = {name: found.find(name) for name in found.names if name not in ("file", "text")}
     unnamed = pl.lit(file) if len(texts) == 1 else pl.format("{}#{}", pl.lit(file), pl.int_range(1, pl.len() + 1))
     return pl.DataFrame(columns | {"id": texts.select(pl.col("name").fill_null(unnamed)).to_series()})

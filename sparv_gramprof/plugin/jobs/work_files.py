@@ -10,6 +10,7 @@ import polars as pl
 from sparv.api import Annotation, SourceStructure, Text
 
 from sparv_gramprof.config import Options
+from sparv_gramprof.config.texts import SENTENCE_ID
 from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.core.files import digest, fingerprint
 from sparv_gramprof.errors import ConfigError
@@ -50,6 +51,7 @@ def as_source(route: Route, file: str, options: Options, settings: Any, read: An
     paths = [route.plain.source_dir / name] if route.plain else [folder / "@text", folder / "@structure"]
     paths += [work_file(file, name) for name in route.made]
     texts = [sorted(options.text_attributes), options.path_pattern, bool(options.date or options.period_attribute)]
+    texts.append(str(options.patterns.get(SENTENCE_ID) and options.attribute_patterns))
     version = digest(
         [settings, texts, route.made, route.plain and route.plain.text_import, list(map(fingerprint, paths))]
     )

@@ -33,7 +33,8 @@ def path_attributes(
 
     paths = [f"{file}.{route.extension}" for file in files]
     with plain_errors():
-        found = Attributes(pl.DataFrame({"source": paths, "name": paths}), setup.options().path_pattern)
+        options = Options(path_pattern=setup.options().path_pattern)
+        found = Attributes(pl.DataFrame({"source": paths, "name": paths}), options)
         for output in outputs:
             for file, value in zip(files, found.get(output.name.rpartition(".")[2], "path_pattern"), strict=True):
                 output(file).write([value] * text(file).get_size())

@@ -19,6 +19,8 @@ _ALWAYS_WATCHED = {*DATE_KEYS, "author", "genre", "title", "doc_id", "text_id"}
 OF_SENTENCES = ["text", "sent_id", "newpar", "newpar id", "par_id", "para_id", "translit"]
 _WORDING = re.compile(r"text([\[_:.-].*)?|.*[_-]text|translation.*|gloss.*", re.IGNORECASE)
 """Keys such as `text_en` and `orig_text`, which hold a sentence and say nothing about its text."""
+_DOCUMENT_ID = f"{ATTRIBUTE}doc_id"
+"""Names a text that no `# newdoc` does. `text_id` cannot, as it may hold a sentence in Indonesian."""
 _MAX_ATTRIBUTES = 200
 
 
@@ -107,14 +109,18 @@ class Texts:
                 watched[column] = value
             elif value is not None and self._keep_all and not is_wording:
                 others[column] = value
+        given_id = watched.get(_DOCUMENT_ID)
         if marks or is_first:
             self._columns.update(list(others)[: max(_MAX_ATTRIBUTES - len(self._columns), 0)])
             kept = {column: value for column, value in others.items() if column in self._columns}
-            return {"name": next(filter(None, reversed(marks.values())), None), **kept, **watched}
+            return {"name": next(filter(None, reversed(marks.values())), given_id), **kept, **watched}
         for column, value in others.items():
             if self._current.get(column) != value and len(self.varying) < _MAX_ATTRIBUTES:
                 self.varying.add(column)
-        return None if watched.items() <= self._current.items() else self._current | watched
+        if watched.items() <= self._current.items():
+            return None
+        is_other_id = given_id and given_id != self._current.get(_DOCUMENT_ID)
+        return self._current | watched | ({"name": given_id} if is_other_id else {})
 
 
 @lru_cache(4096)

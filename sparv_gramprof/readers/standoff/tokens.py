@@ -7,8 +7,10 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.config import Options
+from sparv_gramprof.config.texts import SENTENCE_ID
 from sparv_gramprof.core.arrays import Ints, run_starts
 from sparv_gramprof.model.tokens import Batch
+from sparv_gramprof.readers.division import divide_texts
 from sparv_gramprof.readers.file_positions import FilePositions
 from sparv_gramprof.readers.heads import numbered
 from sparv_gramprof.readers.standoff.reader import Standoff, batches, within
@@ -57,7 +59,8 @@ def read(file: Standoff, chosen: Mapping[str, str], options: Options) -> Iterato
     tokens = numbered(tokens, ref, lengths, lambda row: f"{file.name}, token {row + 1:,}", FilePositions())
     tokens = tokens if "head" in chosen else tokens.with_columns(head=pl.lit(None, pl.UInt32))
     text_of, texts = split_texts(file, chosen.get("text"), chosen["token"], spans[first, 0], options)
-    yield from batches(tokens, pl.DataFrame([text_of, names]), texts)
+    whole, by_id = batches(tokens, pl.DataFrame([text_of, names]), texts), options.patterns.get(SENTENCE_ID)
+    yield from divide_texts(whole, by_id) if by_id else whole
 
 
 def _sentences(file: Standoff, chosen: Mapping[str, str], starts: Ints, ref: pl.Series) -> tuple[Ints, pl.Series]:
