@@ -29,5 +29,5 @@ docs: .venv/ready
 
 # Kept apart, because every Sparv command takes half a second longer once scikit-learn is installed.
 .venv/tools: .venv/ready
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,embeddings]'
 	touch $@

@@ -54,11 +54,13 @@ def export(
         corpus: Its `id`, and what else `run.json` should say about it.
         folder: Where to write.
         cache: Where counts are kept between runs.
-        progress: Told how far counting has come.
+        progress: Told how far counting has come, and then how far a language model has.
     """
     with counted(sources, options, corpus["id"], cache, progress) as (counts, read):
         _withdraw_quotes(folder, groups, options)
-        changes = _score(counts, options, groups, corpus, folder, cache) if set(groups) & set(_SCORED) else None
+        changes = (
+            _score(counts, options, groups, corpus, folder, cache, progress) if set(groups) & set(_SCORED) else None
+        )
         if "counts" in groups:
             counts.save(folder / "counts")
             note_export(counts, folder / "counts", cache)
@@ -71,14 +73,20 @@ def results(
 ) -> tuple[Counts, Changes]:
     """Count and score a corpus, without example sentences, and write no exports."""
     with counted(sources, options, corpus, cache, progress) as (counts, _):
-        return counts, Scorer(counts).score(options.override({"sentences": False}), details, cache)
+        return counts, Scorer(counts, progress).score(options.override({"sentences": False}), details, cache)
 
 
 def _score(
-    counts: Counts, options: Options, groups: Collection[str], corpus: dict[str, Any], folder: Path, cache: Path
+    counts: Counts,
+    options: Options,
+    groups: Collection[str],
+    corpus: dict[str, Any],
+    folder: Path,
+    cache: Path,
+    progress: Progress,
 ) -> Changes:
     """Score, and write the tables or the report or both. Neither is replaced until both are written."""
-    scorer = Scorer(counts)
+    scorer = Scorer(counts, progress)
     changes = score_with(scorer, counts, options, corpus, cache)
     with ExitStack() as stack:
         tables, report = (stack.enter_context(publishing(folder, group, keep=group in groups)) for group in _SCORED)

@@ -11,6 +11,7 @@ from sparv_gramprof.api.lookup import find_variable, find_words, rows_about
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import user_path, write_atomically
 from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.writers.senses import described_senses
 from sparv_gramprof.writers.story import Story, tell
 from sparv_gramprof.writers.variable_story import VariableStory, tell_variable
 
@@ -43,7 +44,7 @@ def story(changes: Changes, lemma: str, pos: str | None = None) -> Story | Varia
     """
     if pos is None and (variable := find_variable(changes.run, lemma)):
         return tell_variable(changes, variable)[0]
-    return tell(find_words(changes["scores"], lemma, pos).row(0, named=True), changes.run)
+    return tell(find_words(changes["scores"], lemma, pos).row(0, named=True), changes.run, described_senses(changes))
 
 
 def chart(changes: Changes, lemma: str, pos: str | None = None) -> Page:

@@ -15,6 +15,7 @@ from sparv_gramprof.cli.show_variable import curve_table, variable_parts
 from sparv_gramprof.cli.terminal import BAR, plain, quotation, unwrapped
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.statuses import STATUSES
+from sparv_gramprof.writers.senses import described_senses
 from sparv_gramprof.writers.story import Row, counted, is_trend_only, percent, span, tell
 from sparv_gramprof.writers.variable_story import group_sentences
 
@@ -48,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
-    story = tell(word, changes.run)
+    story = tell(word, changes.run, described_senses(changes))
     status = word["status"] and STATUSES[word["status"]].wording
     facts = [word["pos"], status, word["trend"], None if word["score"] is None else f"score {word['score']:.3f}"]
     yield plain(word["lemma"], "bold") + plain(f"  {', '.join(filter(None, facts))}")
@@ -65,10 +66,15 @@ def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
     if len(forms):
         yield plain(f"Forms: {', '.join(f'{form} {count:,}' for form, count in forms.rows())}")
     for (side,), lines in rows_about(changes["examples"], word).group_by("side", maintain_order=True):
-        quotes = (quotation(line, "word") for line in lines.to_dicts())
-        yield Text("\n").join([plain(f"{side.capitalize()}:", "bold"), *quotes])
+        yield _quotes(side.capitalize(), lines)
+    for (sense,), lines in rows_about(changes["sense_examples"], word).group_by("sense", maintain_order=True):
+        yield _quotes(f"Sense {sense}", lines)
     for query in rows_about(changes["queries"], word).to_dicts() if "queries" in changes.tables else ():
         yield unwrapped(f"Query ({query['side']}): {query['cqp']} {query['url'] or ''}")
+
+
+def _quotes(heading: str, lines: pl.DataFrame) -> Text:
+    return Text("\n").join([plain(f"{heading}:", "bold"), *(quotation(line, "word") for line in lines.to_dicts())])
 
 
 def _trend(changes: Changes, word: Row) -> Table:

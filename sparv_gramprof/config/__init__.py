@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from sparv_gramprof.config.counting import CountingOptions
 from sparv_gramprof.config.declare import build, declared, flatten
+from sparv_gramprof.config.embeddings import EmbeddingOptions
 from sparv_gramprof.config.evaluation import EvaluationOptions
 from sparv_gramprof.config.families import FamilyOptions
 from sparv_gramprof.config.korp import KorpOptions
@@ -32,6 +33,7 @@ class Options(
     OutputOptions,
     EvaluationOptions,
     VariableOptions,
+    EmbeddingOptions,
     ScoreOptions,
     FamilyOptions,
     LemmaOptions,
@@ -81,7 +83,7 @@ class Options(
         paths: list[str] = []
         for key, declaration in declared(type(self)):
             value = attrgetter(key)(self) if declaration.metadata["file"] else None
-            if isinstance(value, str):
+            if isinstance(value, str) and value != declaration.default:
                 paths.append(value)
             elif isinstance(value, dict):
                 paths.extend(map(str, value.values()))

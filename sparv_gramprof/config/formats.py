@@ -18,12 +18,14 @@ class Format(NamedTuple):
         description: Its name for users.
         reader: The module below `readers` that reads it. `readers/sources.py` says what that must have.
         fallbacks: Endings that other kinds of file have too. The first that occurs is used, if no file has a usual one.
+        pattern: What the path of a source must match, where other files of the layout have the same ending.
     """
 
     extensions: tuple[str, ...]
     description: str
     reader: str
     fallbacks: tuple[str, ...] = ()
+    pattern: str = ""
 
     @property
     def extension(self) -> str:
@@ -39,6 +41,7 @@ FORMATS = {
     "sparv_xml": Format(("xml",), "XML exported by Sparv", "xml.reader"),
     "tei": Format(("xml",), "TEI with annotated words", "xml.reader", ("tei",)),
     "proiel": Format(("xml",), "PROIEL XML", "xml.reader"),
+    "dwug": Format(("csv",), "Word usages in the DWUG layout", "dwug", ("tsv",), r"(?i)uses(/[^/]*)?\.[ct]sv[^/]*$"),
     "profiles_json": Format(
         ("json",), "Profiles as counted by Giulianelli, Kutuzov and Pivovarova's scripts", "profiles_json"
     ),
@@ -66,7 +69,7 @@ def is_documentation(path: Path) -> bool:
 
 def source_files(folder: Path, kind: str) -> list[Path]:
     """Return the files of a format below a folder, plain or compressed."""
-    files = list(walk(folder))
+    files = [path for path in walk(folder) if re.search(FORMATS[kind].pattern, path.as_posix())]
     if usual := [path for path in files if ending_of(path, FORMATS[kind].extensions)]:
         return usual
     files = [path for path in files if not is_documentation(path)]

@@ -23,6 +23,7 @@ METHODS: dict[str, dict[str, Any]] = {
         "filter": 0,
         "margin": 0,
     },
+    "contextual": {},
     "slots": {
         "families": ("filler",),
         "copies": "keep",
@@ -41,7 +42,7 @@ METHODS: dict[str, dict[str, Any]] = {
 class ScoreOptions:
     """Scores and tests."""
 
-    method: Literal["calibrated", "paper", "semantic", "slots"] = option(
+    method: Literal["calibrated", "paper", "semantic", "contextual", "slots"] = option(
         "calibrated", "A named set of defaults for the other options, each of which can still be set alone."
     )
     distance: Literal["corrected", "cosine", "jsd", "divergence"] = option(

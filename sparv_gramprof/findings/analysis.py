@@ -6,6 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from sparv_gramprof.config import Options
+from sparv_gramprof.embeddings.space import Space
 from sparv_gramprof.methods.method import Assessment, Method
 from sparv_gramprof.methods.trends import frequency_trends
 from sparv_gramprof.profiles import coverage
@@ -24,6 +25,7 @@ class Analysis:
         all_vectors: The profiles of all words and word classes.
         whole: All periods that have texts.
         assessments: One for each comparison. The column `pair` of a table is a place in this list.
+        space: The usages that a language model has read, under `method: contextual`.
     """
 
     options: Options
@@ -31,6 +33,7 @@ class Analysis:
     all_vectors: Vectors
     whole: Comparison
     assessments: list[Assessment]
+    space: Space | None = None
 
     @property
     def table(self) -> Table:

@@ -1,6 +1,7 @@
 """Scoring one set of counts under any number of options, doing shared work once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import repeat
 from pathlib import Path
@@ -8,10 +9,13 @@ from pathlib import Path
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.stages import ProfileSettings, TableSettings
 from sparv_gramprof.core.files import fingerprint
+from sparv_gramprof.core.parallel import Progress
+from sparv_gramprof.embeddings.space import embed
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.saved_tests import saved_tests
 from sparv_gramprof.findings.tables import make_tables
+from sparv_gramprof.methods import contextual
 from sparv_gramprof.methods.measuring import Measured, measure
 from sparv_gramprof.methods.method import Method
 from sparv_gramprof.model.changes import Changes
@@ -32,8 +36,8 @@ class Scorer:
     stage before it and of its own settings, and those arguments are its cache key.
     """
 
-    def __init__(self, counts: Counts) -> None:
-        self._counts = counts
+    def __init__(self, counts: Counts, progress: Progress | None = None) -> None:
+        self._counts, self._progress = counts, progress
         self._tabulate = lru_cache(_KEPT)(partial(tabulate, counts))
         self._comparisons = lru_cache(_KEPT)(comparisons)
         self._make_vectors = lru_cache(_KEPT)(make_vectors)
@@ -52,6 +56,7 @@ class Scorer:
         design = analysis.table.design
         unit, reason = (design.kind, design.reason) if analysis.method.effects else (None, None)
         run = {"axis": design.placing.axis, "unit": unit, "unit_reason": reason}
+        run |= {"model_version": analysis.space.version} if analysis.space else {}
         return Changes(make_tables(analysis, details), _notes(analysis), run)
 
     def _analyse(self, options: Options, cache: Path | None) -> Analysis:
@@ -63,7 +68,20 @@ class Scorer:
         assessments = [method.assess(vectors.scorable, *each) for each in zip(compared, measured, strict=False)]
         whole = all_periods(table)
         whole = compared[0] if len(compared[0].periods) == len(whole.periods) else whole
-        return Analysis(options, method, vectors, whole, assessments)
+        analysis = Analysis(options, method, vectors, whole, assessments)
+        return self._by_meaning(analysis, measured) if options.method == "contextual" else analysis
+
+    def _by_meaning(self, analysis: Analysis, measures: Iterable[Measured | None]) -> Analysis:
+        """Assess words anew by their usages. Their grammar has chosen some of them, and goes on to explain them."""
+        table, options = analysis.table, analysis.options
+        words = contextual.chosen_words(table, options, analysis.method, analysis.assessments)
+        space = embed(table, words, options.embeddings, self._progress)
+        assessments = [
+            contextual.assess(space, analysis.vectors, each.comparison, measured, options, len(analysis.assessments))
+            for each, measured in zip(analysis.assessments, measures, strict=False)
+            if measured
+        ]
+        return replace(analysis, assessments=assessments, space=space)
 
     def _measured(
         self, vectors: Vectors, compared: Sequence[Comparison], options: Options, cache: Path | None
@@ -80,6 +98,8 @@ class Scorer:
         return saved_tests(cache, [self._counts.key, stages, list(map(fingerprint, options.files))], run)
 
     def _check(self, options: Options) -> None:
+        if options.method == "contextual":
+            contextual.check(self._counts, options)
         for key, needed in (("families", options.counted_families), ("attributes", set(options.attributes))):
             if missing := needed.difference(self._counts.settings[key]):
                 raise ConfigError(
@@ -103,6 +123,11 @@ def _notes(analysis: Analysis) -> list[str]:
     notes += table.vocabulary.notes
     notes += table.design.notes if analysis.method.criterion.permutations else []
     notes += [note for assessment in analysis.assessments for note in assessment.notes][:3]
+    if analysis.space and options.targets is None and table.scorable.sum() > options.embeddings.words:
+        notes.append(
+            f"The language model read at most {options.embeddings.words:,} words: the findings of the default method "
+            "and the commonest content words. For others, raise `embeddings.words` or name `targets`."
+        )
     if options.compare == "all" and analysis.assessments[0].comparison is not analysis.whole:
         notes.append("This method compares two periods, so the first was compared with the last (see `compare`).")
     return notes

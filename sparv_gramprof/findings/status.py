@@ -8,6 +8,7 @@ from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.explanation import add_largest_text, add_periods, explain
 from sparv_gramprof.findings.profile_tables import attestations
 from sparv_gramprof.findings.trends import add_trends
+from sparv_gramprof.methods.contextual import UNEXAMINED
 from sparv_gramprof.model.statuses import STATUSES
 
 _STATUS = pl.col("status")
@@ -36,6 +37,18 @@ def judge(analysis: Analysis) -> dict[str, pl.DataFrame]:
 def _add_names(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     """Add `lemma`, `pos` and what else is known of a word whatever the comparison."""
     return words.hstack(analysis.table.words.hstack(attestations(analysis.table))[words["word"].to_numpy()])
+
+
+def _follow_meaning(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
+    """Give the words that a language model has read the split that it found, and say that the others were not read."""
+    if analysis.space is None:
+        return words
+    is_unread = (_STATUS == "too_rare") & pl.col("reason").eq_missing(UNEXAMINED)
+    return words.with_columns(
+        pl.when(pl.col("meaning_split").is_not_null()).then(pl.col(_EXPLANATION)),
+        split="meaning_split",
+        status=pl.when(is_unread).then(pl.lit("not_examined")).otherwise(_STATUS),
+    )
 
 
 def _explain_absence(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
@@ -96,6 +109,7 @@ def _rank(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
 
 STEPS: list[Callable[[pl.DataFrame, Analysis], pl.DataFrame]] = [
     _add_names,
+    _follow_meaning,
     _explain_absence,
     add_periods,
     add_largest_text,

@@ -9,6 +9,7 @@ from sparv_gramprof.findings import profile_tables
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.changepoints import change_points
 from sparv_gramprof.findings.examples import draw_examples
+from sparv_gramprof.findings.senses import sense_tables
 from sparv_gramprof.findings.status import judge
 from sparv_gramprof.findings.trends import trend_sides
 from sparv_gramprof.findings.word_picture import word_picture
@@ -30,6 +31,8 @@ def make_tables(analysis: Analysis, details: bool) -> dict[str, pl.DataFrame]:
     for name, make in (ALWAYS | DETAILS if details else ALWAYS).items():
         if (table := make(analysis, tables)) is not None:
             tables[name] = table
+    if details:
+        tables |= sense_tables(analysis, tables["scores"])
     is_listed = profile_tables.is_listed(analysis.table)
     tables["scores"] = tables["scores"].filter(is_listed[tables["scores"]["word"].to_numpy()])
     for name, table in tables.items():

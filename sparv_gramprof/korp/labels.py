@@ -14,6 +14,7 @@ _STATUSES = {
     "lost": {"eng": "lost", "swe": "försvunnet"},
     "stable": {"eng": "stable", "swe": "stabilt"},
     "no_evidence": {"eng": "no evidence of change", "swe": "ingen påvisad förändring"},
+    "not_examined": {"eng": "not examined", "swe": "inte undersökt"},
     "too_rare": {"eng": "too rare", "swe": "för ovanligt"},
 }
 DEFINITIONS: dict[str, dict[str, Any]] = {

@@ -85,6 +85,22 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
 }
 """The columns of each table, which is exported as `<name>.tsv`."""
 
+_SENSE = _WORD | {"sense": _COUNT}
+SENSE_SCHEMAS: dict[str, dict[str, pl.DataType]] = {
+    "senses": _SENSE
+    | {"period": _TEXT, "count": _COUNT, "total": _COUNT, "share": _REAL, "texts": _COUNT}
+    | {"trend": _TEXT, "change_at": _TEXT, "share_before": _REAL, "share_after": _REAL, "p": _REAL, "q": _REAL}
+    | {"collocates": _TEXT, "fillers": _TEXT, "grammar": _TEXT, "example": _TEXT},
+    "sense_traits": _SENSE
+    | {"kind": _TEXT, "category": _TEXT, "value": _TEXT, "count": _COUNT, "share": _REAL, "share_in_others": _REAL}
+    | {"g2": _REAL},
+    "sense_examples": _SENSE
+    | {"period": _TEXT, "file": _TEXT, "text": _TEXT, "sentence_id": _TEXT, "position": _COUNT}
+    | {"left": _TEXT, "word": _TEXT, "right": _TEXT},
+}
+"""The tables that `method: contextual` adds."""
+SCHEMAS |= SENSE_SCHEMAS
+
 _ESTIMATE = {"experiment": _TEXT, "metric": _TEXT, "value": _REAL, "low": _REAL, "high": _REAL, "n": _COUNT}
 EVALUATION_SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "evaluation": _ESTIMATE | {"periods": _TEXT, "unscored": _COUNT, "gold": _TEXT},
@@ -106,7 +122,7 @@ IS_NOTABLE = (
     | pl.col("target").is_not_null()
 )
 """The rows of `scores` that get sentences and queries. The paper's labels make every hapax new or lost."""
-WITHOUT_FINDING = ("no_evidence", "too_rare")
+WITHOUT_FINDING = ("no_evidence", "not_examined", "too_rare")
 IS_TREND_ONLY = pl.col("trend").is_not_null() & pl.col("status").is_in(WITHOUT_FINDING).fill_null(False)
 """The rows whose only finding is a trend in frequency, so that their story and their sentences are about that."""
 

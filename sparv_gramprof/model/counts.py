@@ -31,6 +31,8 @@ FILLER, FUNCTION, FORM = "filler", "function", "form"
 PREPOSITION = "construction:preposition"
 WORD = "word"
 """The category of word forms. It is shown, not scored."""
+COLLOCATE = "collocate"
+"""The category of the content words near a token. It describes senses, and is not counted."""
 
 BLOCKS = 16
 """Each text is counted in this many blocks of sentences, which stand in for texts where a corpus has none."""

@@ -261,6 +261,7 @@ class TokenStore:
         tallies: The sources that arrived already counted.
         sources: The names of all sources, also of the empty ones.
         key: Changes whenever the content does.
+        cache: The folder that holds the store, and whatever else is kept between runs.
         as_counted: Once the store is counted, gives a shard its `COUNTED_LEMMA` and its FEATS bundles as counted.
     """
 
@@ -269,6 +270,7 @@ class TokenStore:
     tallies: Sequence[StoredTally]
     sources: Sequence[str]
     key: str
+    cache: Path
     as_counted: Callable[[Shard], Shard] = copy.copy
 
     def shards(self, text_rows: Ints | None = None) -> Iterator[Shard]:

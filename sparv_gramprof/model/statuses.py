@@ -24,5 +24,6 @@ STATUSES = {
     "artefact": Status("artefact", 3, is_dated=True),
     "no_evidence": Status("no evidence", 8, is_dated=False),
     "stable": Status("stable", 8, is_dated=False),
-    "too_rare": Status("too rare", 9, is_dated=False),
+    "not_examined": Status("not examined", 9, is_dated=False),
+    "too_rare": Status("too rare", 10, is_dated=False),
 }

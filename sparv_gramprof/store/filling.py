@@ -57,7 +57,7 @@ def fill_store(sources: Sequence[Source], cache: Path, progress: Progress) -> tu
         records[folder] = record
         progress(done := done + sizes[folder], total)
     remove_unused(earlier)
-    store = _assemble({folder: record for folder, record in records.items() if record}, sources)
+    store = _assemble({folder: record for folder, record in records.items() if record}, sources, cache)
     return store, [source.name for source in missing if source.name not in reused]
 
 
@@ -83,7 +83,7 @@ def _write_batch(folder: Path, batch: Joined | Tally) -> Record:
     return {"files": files, "names": shard.names, "members": batch.members}
 
 
-def _assemble(records: dict[Path, Record], sources: Sequence[Source]) -> TokenStore:
+def _assemble(records: dict[Path, Record], sources: Sequence[Source], cache: Path) -> TokenStore:
     texts = [pl.DataFrame(schema={"source": pl.String, "name": pl.String})]
     shards, tallies, first_text = [], [], 0
     for folder, record in records.items():
@@ -96,4 +96,4 @@ def _assemble(records: dict[Path, Record], sources: Sequence[Source]) -> TokenSt
             first_text += len(texts[-1])
     table = pl.concat(texts, how="diagonal", rechunk=True)
     key = digest([folder.name for folder in records])
-    return TokenStore(table, shards, tallies, [source.name for source in sources], key)
+    return TokenStore(table, shards, tallies, [source.name for source in sources], key, cache)

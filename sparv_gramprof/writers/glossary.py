@@ -82,6 +82,16 @@ def measure(subject: str, category: str, value: str) -> str:
     return f"use of {subject} with {value if category in ('feature', 'bundle') else f'{slot or kind} = {value}'}"
 
 
+def relation_name(relation: str) -> str:
+    """Name a dependency relation, such as "an object"."""
+    return _RELATIONS.get(relation, relation)
+
+
+def trait(category: str, value: str) -> str:
+    """Complete "it is used", such as with "in the plural"."""
+    return measure("\0", category, value).partition("\0 ")[2]
+
+
 def members(word_class: str) -> str:
     """Name the words of a class, such as "nouns"."""
     return _CLASSES.get(word_class, f"{word_class} words")

@@ -8,6 +8,7 @@ from typing import Any
 
 from sparv_gramprof.model.changes import WITHOUT_FINDING
 from sparv_gramprof.writers.glossary import measure, members, units
+from sparv_gramprof.writers.senses import Sense, Senses
 
 Row = Mapping[str, Any]
 
@@ -15,6 +16,12 @@ _YEARS = re.compile(r"(\d{3,4})-(?:\d{3,4} to \d{3,4}-)?(\d{3,4})")
 _DOMINANT, _FEW, _STRAY = 0.5, 20, 0.05
 # In a corpus with a file per period, one "text" holds everything.
 _FEW_TEXTS = 6
+_SENSE_TRENDS = {
+    "new": "gained a sense in {}",
+    "lost": "lost a sense in {}",
+    "rising": "has a sense that grew in {}",
+    "falling": "has a sense that shrank in {}",
+}
 
 
 @dataclass(frozen=True)
@@ -41,8 +48,10 @@ class Story:
         return " ".join([self.headline, *self.evidence, *self.cautions])
 
 
-def tell(row: Row, run: Row) -> Story:
-    """Tell the story of a row of `scores`, given the record of the run."""
+def tell(row: Row, run: Row, senses: Senses) -> Story:
+    """Tell the story of a row of `scores`, given the record of the run and the senses that it found."""
+    if (own := senses.get((row["lemma"], row["pos"]))) and row["status"] in ("changed", "no_evidence"):
+        return _by_meaning(row, run, own)
     evidence = [*_counts(row), *_test(row, run), *_origin(row)]
     headline, evidence = _with_trend(row, run, _headline(row), evidence)
     return Story(row["lemma"], row["pos"], row["status"], headline, evidence, list(_cautions(row, run)))
@@ -72,6 +81,8 @@ def _with_trend(row: Row, run: Row, headline: str, evidence: list[str]) -> tuple
         return headline, [*evidence, f"It also became {way}, with {rates}. {test}"]
     if row["status"] == "too_rare":
         grammar = f"Its grammar cannot be judged ({row['reason']})."
+    elif row["status"] == "not_examined":
+        grammar = "The language model did not read it."
     else:
         grammar = "There is no evidence that its grammar changed."
     return f"“{row['lemma']}” became {way}, with {rates}.", [test, grammar]
@@ -120,6 +131,8 @@ def _headline(row: Row) -> str:
         return f"{word} does not occur in the periods that were compared."
     if status == "too_rare":
         return f"{word} cannot be judged ({row['reason']}): it has {size}."
+    if status == "not_examined":
+        return f"{word} was not read by the language model: name it under `targets`. It has {size}."
     if status == "changed" and row["category"]:
         return f"The {movement(word, row)}"
     verdicts = {
@@ -128,6 +141,36 @@ def _headline(row: Row) -> str:
         "stable": f"{word} ranks among the stable words, with {size}.",
     }
     return verdicts.get(status, f"{word} has a score but no status, from {size}.")
+
+
+def _by_meaning(row: Row, run: Row, senses: list[Sense]) -> Story:
+    """Tell of a word that a language model has read. A new sense is told first, and else the one that moved most."""
+    word = f"“{row['lemma']}”"
+    moved = [sense for sense in senses if sense.row["trend"]]
+    moved.sort(key=lambda each: (each.row["trend"] != "new", each.row["share_before"] - each.row["share_after"]))
+    evidence = [f"Its sampled usages fall into {counted(len(senses), 'sense')}."]
+    for sense in moved:
+        told = sense.row
+        evidence.append(
+            f"Sense {told['sense']} went from {percent(told['share_before'])} of them before {span(told['change_at'])} "
+            f"to {percent(told['share_after'])} from then on{': ' * bool(sense.company)}{sense.company}. "
+            f"{sense.grammar}".strip()
+        )
+    if moved:
+        verb, date = _SENSE_TRENDS[moved[0].row["trend"]], span(moved[0].row["change_at"])
+        headline = f"{word} {verb.format(date)}{', in which ' * bool(moved[0].company)}{moved[0].company}."
+    elif row["status"] == "changed":
+        headline = f"{word} has other contexts in {span(row['after'])} than in {span(row['before'])}."
+        evidence.append("No single sense accounts for the change.")
+    else:
+        headline = _headline(row)
+    evidence += _test(row, run)
+    if row["status"] == "changed" and row["category"] and row["shift_low"] * row["shift_high"] > 0:
+        evidence.append(f"In its grammar as a whole, the {movement('the word', row)}")
+    caution = "A new topic or genre can look like a new meaning: read the sentences."
+    if row["status"] == "changed":
+        headline, evidence = _with_trend(row, run, headline, evidence)
+    return Story(row["lemma"], row["pos"], row["status"], headline, evidence, [caution] * (row["status"] == "changed"))
 
 
 def _counts(row: Row) -> Iterator[str]:

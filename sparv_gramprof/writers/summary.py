@@ -23,16 +23,17 @@ def summarise(changes: Changes) -> Summary:
     """Sum a run up."""
     corpus, periods = changes.run.get("corpus", {}), changes["periods"].filter(pl.col("tokens") > 0)
     status = dict(changes["scores"]["status"].value_counts().rows())
-    changed, rare = status.get("changed", 0), status.get("too_rare", 0)
+    changed, rare = status.get("changed", 0), status.get("too_rare", 0) + status.get("not_examined", 0)
     judged = len(changes["scores"]) - rare
+    aspect = "use" if changes.run["settings"]["method"] == "contextual" else "grammar"
     if changed and changes.run["settings"]["labels"] != "test":
         headline = f"{counted(changed, 'word')} labelled as changed"
     elif changed:
-        headline = f"{counted(changed, 'word')} changed {'its' if changed == 1 else 'their'} grammar"
+        headline = f"{counted(changed, 'word')} changed {'its' if changed == 1 else 'their'} {aspect}"
     elif None in status:
         headline = f"{counted(judged, 'word')} scored, too few to label"
     else:
-        headline = "No word shows a change in its grammar" if judged else "No word could be judged"
+        headline = f"No word shows a change in its {aspect}" if judged else "No word could be judged"
     extent = span(f"{periods['period'][0]} to {periods['period'][-1]}")
     found = [
         f"The profiles rest on {counted(int(periods['tokens'].sum()), 'token')} in "

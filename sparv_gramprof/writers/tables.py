@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.model.changes import SCHEMAS, Changes
+from sparv_gramprof.model.changes import SCHEMAS, SENSE_SCHEMAS, Changes
 
 
 def write_tsv(table: pl.DataFrame, path: Path) -> None:
@@ -19,7 +19,8 @@ def write_tsv(table: pl.DataFrame, path: Path) -> None:
 def write_tables(changes: Changes, folder: Path) -> None:
     """Write every table, and the record of the run."""
     for name in dict.fromkeys([*SCHEMAS, *changes.tables]):
-        if name in changes.tables or name not in ("pairs", "examples") or (name == "examples" and _quotes(changes)):
+        is_optional = name in ("pairs", *SENSE_SCHEMAS) or (name == "examples" and not _quotes(changes))
+        if name in changes.tables or not is_optional:
             write_tsv(changes[name], folder / f"{name}.tsv")
     write_record(changes.run, changes.notes, folder)
 

@@ -57,6 +57,8 @@ def _kind(path: Path) -> str | None:
     kind = next((kind for kind in FORMATS if ending_of(path, FORMATS[kind].extensions)), None)
     if kind == "profiles_json" and not re.search(r"_(morph|synt)\.json", path.name, re.IGNORECASE):
         return None
+    if kind and not re.search(FORMATS[kind].pattern, path.as_posix()):
+        return None
     return kind or _RAW.get(path.suffix)
 
 

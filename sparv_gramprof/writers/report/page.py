@@ -7,6 +7,7 @@ from jinja2 import Environment, StrictUndefined
 
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.report.payload import blocks
+from sparv_gramprof.writers.senses import described_senses
 from sparv_gramprof.writers.shortlist import IS_FINDING
 from sparv_gramprof.writers.story import tell
 from sparv_gramprof.writers.summary import summarise
@@ -22,6 +23,7 @@ _SCRIPTS = (
     "overview",
     "ranking",
     "evidence",
+    "senses",
     "variables",
     "word",
     "evaluation",
@@ -35,10 +37,11 @@ def page(changes: Changes, most: int, embedded: bool = False) -> str:
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_text("page.html"))
     findings = changes["scores"].filter(IS_FINDING | embedded).head(_WITHOUT_SCRIPTS)
     variables = [tell_variable(changes, name)[0] for name in changes.run.get("variables", ())]
+    senses = described_senses(changes)
     return template.render(
         summary=summarise(changes),
         notes=changes.notes,
-        stories=[*variables, *(tell(row, changes.run) for row in findings.iter_rows(named=True))],
+        stories=[*variables, *(tell(row, changes.run, senses) for row in findings.iter_rows(named=True))],
         blocks=blocks(changes, most),
         embedded=embedded,
         scripts=_SCRIPTS,

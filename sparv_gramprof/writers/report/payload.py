@@ -13,8 +13,10 @@ from sparv_gramprof.model.changes import IS_TREND_ONLY, Changes
 from sparv_gramprof.model.statuses import STATUSES
 from sparv_gramprof.writers.glossary import measure, members
 from sparv_gramprof.writers.report.drift import class_series, largest_shifts
+from sparv_gramprof.writers.report.senses import sense_series
 from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, sparklines, step
 from sparv_gramprof.writers.report.variables import variable_pages, word_groups
+from sparv_gramprof.writers.senses import described_senses
 from sparv_gramprof.writers.shortlist import shortlist
 from sparv_gramprof.writers.story import tell
 from sparv_gramprof.writers.summary import summarise, trend_counts
@@ -26,7 +28,16 @@ _SHARD = 256
 _INDEX = ["rank", *WORD, "status", "score", "q", "tokens", "category", "value", "share_before", "share_after"]
 _INDEX += ["change_at", "origin", "sparkline", "trend", "trend_at"]
 _OF_TRENDS = ["trend_ratio", "per_million_before", "per_million_after"]
-_PER_WORD = ("categories", "changepoints", "examples", "queries", "pairs", "contributions", "word_picture")
+_PER_WORD = (
+    "categories",
+    "changepoints",
+    "examples",
+    "queries",
+    "pairs",
+    "contributions",
+    "word_picture",
+    "sense_examples",
+)
 _PAIRS = ["id", "before", "after", "status", "score", "q", "category", "value", "share_before", "share_after"]
 _MOST_ROWS = 2000
 
@@ -43,7 +54,7 @@ def blocks(changes: Changes, most: int) -> dict[str, str]:
     shown = pl.concat([shown, pl.DataFrame(shifts, schema=shown.schema)]).unique().drop_nulls()
     meta = _meta(changes, words, pages) | {"shifts": shifts, "measures": _measures(shown)}
     tables["series"] = tables["series"].drop("lead")
-    tables["stories"] = _stories(words, changes.run)
+    tables["stories"] = _stories(words, changes)
     index = words.select(*_INDEX, pl.when(pl.col("trend").is_not_null()).then(pl.col(_OF_TRENDS).round_sig_figs(5)))
     index = index.with_columns(pl.col("score", "share_before", "share_after").round(4))
     packed = {"meta": json.dumps(meta, default=str), "index": _columns(index)}
@@ -61,6 +72,8 @@ def _word_tables(changes: Changes, words: pl.DataFrame) -> dict[str, pl.DataFram
         rows = numbered(changes[name], names).filter(pl.col("count") > 0)
         tables[name] = rows.select(*keys, step(periods), *values).group_by(keys, maintain_order=True).agg(pl.all())
     tables["categories"] = tables["categories"].select("id", "category", pl.col("score").round(3))
+    if len(changes["senses"]):
+        tables["senses"] = numbered(sense_series(changes), names)
     if "pairs" in tables:
         tables["pairs"] = tables["pairs"].select(_PAIRS)
     return tables
@@ -83,8 +96,9 @@ def _affordable(tables: dict[str, pl.DataFrame], words: int) -> int:
     return max(spent["id"][0], 1) if len(spent) else words
 
 
-def _stories(words: pl.DataFrame, run: dict[str, Any]) -> pl.DataFrame:
-    stories = [tell(row, run) for row in words.iter_rows(named=True)]
+def _stories(words: pl.DataFrame, changes: Changes) -> pl.DataFrame:
+    senses = described_senses(changes)
+    stories = [tell(row, changes.run, senses) for row in words.iter_rows(named=True)]
     sides = [pl.when(IS_TREND_ONLY).then(f"trend_{side}").otherwise(side).alias(side) for side in ("before", "after")]
     return words.select("id", *sides, "texts", "word_class").with_columns(
         headline=pl.Series([story.headline for story in stories], dtype=pl.String),
@@ -117,7 +131,7 @@ def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
         "omitted": " ".join(omitted),
         "pages": pages,
         "shard": _SHARD,
-        "tables": [*_PER_WORD, "series", "frequencies", "forms", "word_curves"],
+        "tables": [*_PER_WORD, "series", "frequencies", "forms", "senses", "word_curves"],
         "statuses": {
             name: [status.wording, int((scores["status"] == name).sum())] for name, status in STATUSES.items()
         },

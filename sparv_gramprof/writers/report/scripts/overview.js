@@ -1,16 +1,18 @@
 // The first page: what was found, and how far to trust it.
 
 const MEANINGS = {
-  changed: "its grammar moved",
+  changed: meta.settings.method === "contextual" ? "its contexts moved" : "its grammar moved",
   new: "absent at first",
   lost: "absent later on",
   no_evidence: "could be chance",
   stable: "low in the ranking",
+  not_examined: "not read by the model",
   too_rare: "cannot be judged",
 };
 
 async function overviewPage() {
-  const changed = ranking.filter((word) => word.status === "changed" && hasFinding(word) && word.id < meta.pages);
+  const isShown = (word) => hasFinding(word) || meta.settings.method === "contextual";
+  const changed = ranking.filter((word) => word.status === "changed" && isShown(word) && word.id < meta.pages);
   const strongest = await Promise.all(changed.slice(0, 6).map(detailsOf));
   const tiles = Object.entries(meta.statuses)
     .filter(([status, [, count]]) => count || status === "changed")
@@ -40,7 +42,9 @@ async function overviewPage() {
     strongest.length > 0 &&
       section(
         "The strongest changes",
-        "Blue is the word, and the dashed grey line is its whole word class.",
+        strongest[0].senses.length
+          ? "Each colour is a sense of the word."
+          : "Blue is the word, and the dashed grey line is its whole word class.",
         h("div.grid", strongest.map(findingCard)),
         h("p.more", h("a", { href: link("words") }, "See the whole ranking →")),
       ),
@@ -55,8 +59,8 @@ function findingCard(word) {
   return h(
     "a.card.finding",
     { href: link("word", naming(word)) },
-    h("h3", wordName(word), originBadge(word), h("span.tag", tag(word))),
-    figure(word.headline, shareChart(word, word, 150), { bare: true }),
+    h("h3", wordName(word), originBadge(word), !word.senses.length && h("span.tag", tag(word))),
+    figure(word.headline, word.senses.length ? sensesChart(word, 150) : shareChart(word, word, 150), { bare: true }),
     h("p", word.headline),
     word.cautions && h("p.note", word.cautions),
   );

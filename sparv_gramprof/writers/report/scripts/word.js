@@ -45,9 +45,11 @@ async function wordPage(parameters) {
   function stage(word, feature) {
     const area = stages[shown.indexOf(word)];
     const options = [["-1", "frequency"], ...features.map((row, i) => [`${i}`, tag(row)])];
+    if (word.senses.length) options.unshift([SENSES, SENSES]);
+    const showsSenses = feature === SENSES && word.senses.length > 0;
     const chosen = features.findIndex((row) => feature && tag(row) === tag(feature));
-    const aside = menu("Show", options, `${chosen}`, (index) => {
-      choose(features[index]);
+    const aside = menu("Show", options, showsSenses ? SENSES : `${chosen}`, (index) => {
+      choose(index === SENSES ? SENSES : features[index]);
       area.querySelector("select").focus();
     });
     const chart = chosen < 0 ? frequencyChart(word, 300) : shareChart(word, feature, 300, shown.length > 1 ? 1 : null);
@@ -55,6 +57,8 @@ async function wordPage(parameters) {
     area.replaceChildren(
       figure(chosen < 0 ? "Tokens per million" : measureOf(feature), chart, { subject: fullName(word), aside }),
     );
+    if (showsSenses)
+      area.replaceChildren(figure("Senses in the sample", sensesChart(word, 300), { subject: fullName(word), aside }));
     if (isRare)
       area.append(
         h("p.note", `${tag(feature)} is absent or among the rarer values of “${word.lemma}”, so it has no line here.`),
@@ -66,13 +70,14 @@ async function wordPage(parameters) {
   }
 
   function choose(feature) {
-    parameters.set("show", feature ? tag(feature) : "frequency");
+    parameters.set("show", feature === SENSES ? SENSES : feature ? tag(feature) : "frequency");
     if (!isEmbedded) history.replaceState(null, "", link(shown.length > 1 ? "compare" : "word", parameters));
     for (const word of shown) stage(word, feature);
   }
 
   const asked = parameters.get("show");
-  for (const word of shown) stage(word, asked ? features.find((row) => tag(row) === asked) : hasFinding(word) && word);
+  const named = asked === SENSES ? SENSES : features.find((row) => tag(row) === asked);
+  for (const word of shown) stage(word, asked ? named : word.senses.length > 1 ? SENSES : hasFinding(word) && word);
   document.title = `${shown.map(fullName).join(" and ")}: ${meta.title}`;
   const articles = shown.map((word, i) => {
     const showLarge = (feature) => (
@@ -87,6 +92,7 @@ async function wordPage(parameters) {
     ];
     if (!isEmbedded)
       parts.push(
+        sensesSection(word),
         sentencesSection(word),
         wordGroupsSection(word),
         profileSection(word, features, showLarge),

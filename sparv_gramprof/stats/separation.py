@@ -1,0 +1,111 @@
+"""How far apart two sets of vectors lie, and a permutation test of that over units."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sparv_gramprof.core.arrays import Floats, Ints, run_starts
+from sparv_gramprof.stats.permutation import ENOUGH
+from sparv_gramprof.stats.shuffles import Shuffles
+
+_FIRST_ROUND, _BATCH = 200, 1000
+_TIE = 1e-4
+
+
+class Distance(NamedTuple):
+    """The mean cosine distance between the vectors of two sets, and the part of it that each set has within itself."""
+
+    between: float
+    within: float
+
+
+class Separation(NamedTuple):
+    """The first period after the split that separates some vectors best, and its p, which is NaN without a test."""
+
+    period: int
+    p: float
+
+
+def mean_distance(before: Floats, after: Floats) -> Distance:
+    """Compare two sets of vectors of length 1.
+
+    The average pairwise distance (Giulianelli et al. 2020) is 1 - a·b, where a and b are the means of the sets.
+    """
+    between = 1 - float(before.mean(axis=0) @ after.mean(axis=0))
+    within = [1 - mean_similarity(side) for side in (before, after) if len(side) > 1]
+    return Distance(between, min(float(np.mean(within)), between) if within else between)
+
+
+def mean_similarity(vectors: Floats) -> float:
+    """Return the mean cosine over all pairs of n vectors of length 1: (|sum|² - n) / (n (n - 1))."""
+    total, size = vectors.sum(axis=0), len(vectors)
+    return float(total @ total - size) / (size * (size - 1))
+
+
+class Units:
+    """The units that some vectors come from. Each unit counts once, by the mean of its vectors.
+
+    Args:
+        column: Each vector's column of the design, in ascending order. They lie in two periods or more.
+        layout: Each column's period, stratum and cluster.
+        fewest: The units that a split must have on both sides to be tested.
+        seed: The seed of the shuffles.
+    """
+
+    def __init__(self, column: Ints, layout: tuple[Ints, Ints, Ints], fewest: int, seed: int) -> None:
+        self._starts, self._seed, self._fewest = run_starts(column), seed, max(fewest, 2)
+        self._sizes = np.diff(self._starts, append=len(column))
+        period, self._stratum, self._cluster = (each[column[self._starts]] for each in layout)
+        self._periods, self._step = np.unique(period, return_inverse=True)
+
+    def means(self, vectors: Floats) -> Floats:
+        """Return the mean vector of each unit."""
+        return np.add.reduceat(vectors, self._starts) / self._sizes[:, None]
+
+    def separation(self, vectors: Floats, most_shuffles: int) -> Separation:
+        """Find the best split, and test it against the best split of each shuffle of the periods.
+
+        p = (b + 1) / (n + 1), where b of n shuffles do as well. n grows until b is large enough.
+        """
+        means = self.means(vectors)
+        means -= means.mean(axis=0)
+        products = (means @ means.T).astype(np.float32)
+        np.fill_diagonal(products, 0)
+        sides = self._step < np.arange(1, len(self._periods))[:, None]
+        by_split = shifts(products, sides[..., None].astype(np.float32), self._fewest)[:, 0]
+        shuffles = Shuffles(self._step, self._stratum, self._cluster, self._seed)
+        observed = shifts(products, shuffles.observed(), self._fewest).max()
+        if np.isinf(observed):
+            return Separation(int(self._periods[1 + np.abs(sides.mean(axis=1) - 0.5).argmin()]), np.nan)
+        matched = drawn = 0
+        while matched < ENOUGH and drawn < most_shuffles:
+            number = min(_BATCH if drawn else _FIRST_ROUND, most_shuffles - drawn)
+            best = shifts(products, shuffles.draw(number), self._fewest).max(axis=0)
+            matched += int(np.count_nonzero(best >= observed - _TIE * (abs(observed) + 0.01)))
+            drawn += number
+        p = max((matched + 1) / (drawn + 1), shuffles.smallest_p)
+        return Separation(int(self._periods[1 + by_split.argmax()]), p)
+
+
+def shifts(products: Floats, is_before: Floats, fewest: int) -> Floats:
+    """Return, for splits by shuffles, the squared distance between the two sides' means in its standard deviations.
+
+    With m units before and n after, the distance is estimated without bias as the mean product of two units before,
+    plus that of two units after, less twice that of one from each side. Its variance is proportional to
+    2 / (m (m - 1)) + 2 / (n (n - 1)) + 4 / (m n) (Chen and Qin 2010). It is -inf where m or n is below `fewest`.
+
+    Args:
+        products: The dot products of all pairs of units, with zeros on the diagonal.
+        is_before: Splits by units by shuffles.
+        fewest: At least 2.
+    """
+    before = is_before.sum(axis=1)
+    after = len(products) - before
+    is_large = np.minimum(before, after) >= fewest
+    before, after = np.maximum(before, 2), np.maximum(after, 2)
+    sum_before = (is_before * (products @ is_before)).sum(axis=1)
+    sum_across = products.sum(axis=0) @ is_before - sum_before
+    sum_after = products.sum() - sum_before - 2 * sum_across
+    pairs_before, pairs_after, pairs_across = before * (before - 1), after * (after - 1), before * after
+    distance = sum_before / pairs_before + sum_after / pairs_after - 2 * sum_across / pairs_across
+    return np.where(is_large, distance / np.sqrt(2 / pairs_before + 2 / pairs_after + 4 / pairs_across), -np.inf)
