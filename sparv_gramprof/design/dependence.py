@@ -40,6 +40,16 @@ def naming_attributes(names: list[str]) -> list[str]:
     return [name for kind in (_MAKER, _WORK) for name in names if _names(kind, name)]
 
 
+def author_attribute(names: list[str]) -> str | None:
+    """Return the attribute that names a text's author, if there is one."""
+    return next((name for name in names if _names(_MAKER, name)), None)
+
+
+def known(values: pl.Series) -> pl.Series:
+    """Return an attribute's values, with null for those such as `unknown` and `anonymous`."""
+    return values.set(values.str.contains(_UNKNOWN).fill_null(True), None)
+
+
 def _names(kind: str, attribute: str) -> bool:
     return bool(re.fullmatch(rf"(?i)(.*[_:.\s-])?({kind})([_\s-]?(id|name))?", attribute))
 
@@ -65,7 +75,7 @@ def dependent_texts(rare: RareWords, period: Ints, named: dict[str, pl.Series], 
             steps.append((merged, kind, f"{related} ({lift:.1f} times as many)"))
 
     for name, values in named.items():
-        codes = values.set(values.str.contains(_UNKNOWN).fill_null(True), None).rank("dense").fill_null(0).to_numpy()
+        codes = known(values).rank("dense").fill_null(0).to_numpy()
         group = _usable(np.where(is_open, codes.astype(np.int64) - 1, -1), period)
         if _is_unit(rare, group, _names(_MAKER, name)):
             merge(group, name, f"texts with the same {name}")

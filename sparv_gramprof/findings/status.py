@@ -5,6 +5,7 @@ from collections.abc import Callable
 import polars as pl
 
 from sparv_gramprof.findings.analysis import Analysis
+from sparv_gramprof.findings.artefacts import mark_artefacts
 from sparv_gramprof.findings.explanation import add_largest_text, add_periods, explain
 from sparv_gramprof.findings.profile_tables import attestations
 from sparv_gramprof.findings.trends import add_trends
@@ -73,19 +74,6 @@ def _add_origin(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     )
 
 
-def _blame_spelling(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
-    """Call a change an artefact if it does not hold with the word's spelling held still."""
-    if "is_spelling" not in words.columns:
-        return words
-    is_artefact = (_STATUS == "changed") & pl.col("is_spelling")
-    return words.with_columns(
-        status=pl.when(is_artefact).then(pl.lit("artefact")).otherwise(_STATUS),
-        reason=pl.when(is_artefact).then(pl.lit("spelling: it does not hold within a spelling")).otherwise("reason"),
-        origin=pl.when(~is_artefact).then("origin"),
-        is_own=pl.col("is_own") & ~is_artefact,
-    )
-
-
 def _mark_annotation_jumps(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     jumps = analysis.presence.filter("jump")["category"].implode()
     return words.with_columns(annotation_jump=pl.col("category").is_in(jumps))
@@ -114,7 +102,7 @@ STEPS: list[Callable[[pl.DataFrame, Analysis], pl.DataFrame]] = [
     add_periods,
     add_largest_text,
     _add_origin,
-    _blame_spelling,
+    mark_artefacts,
     _mark_annotation_jumps,
     _keep_dates_of_changes,
     add_trends,

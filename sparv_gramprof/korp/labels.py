@@ -12,6 +12,7 @@ _STATUSES = {
     "changed": {"eng": "changed", "swe": "förändrat"},
     "new": {"eng": "new", "swe": "nytt"},
     "lost": {"eng": "lost", "swe": "försvunnet"},
+    "artefact": {"eng": "artefact", "swe": "artefakt"},
     "stable": {"eng": "stable", "swe": "stabilt"},
     "no_evidence": {"eng": "no evidence of change", "swe": "ingen påvisad förändring"},
     "not_examined": {"eng": "not examined", "swe": "inte undersökt"},

@@ -9,7 +9,7 @@ from sparv_gramprof.design.timeline import Placing
 from sparv_gramprof.korp.cqp import link
 from sparv_gramprof.korp.queries import Queries
 from sparv_gramprof.korp.text_conditions import TextConditions
-from sparv_gramprof.model.changes import IS_NOTABLE, IS_TREND_ONLY, QUERIES, Changes
+from sparv_gramprof.model.changes import APPARENT_STATUS, IS_NOTABLE, IS_TREND_ONLY, QUERIES, Changes
 from sparv_gramprof.model.counts import Counts
 
 
@@ -19,7 +19,9 @@ def with_queries(changes: Changes, counts: Counts, placing: Placing, options: Op
     `hits` is the number of hits to expect, or null where CQP cannot select just the tokens that were counted.
     """
     findings = changes["scores"].filter(IS_NOTABLE & ~IS_TREND_ONLY).drop_nulls("before")
-    findings = pl.concat([findings, _trends(changes, options)], how="diagonal_relaxed")
+    findings = pl.concat(
+        [findings.with_columns(status=APPARENT_STATUS), _trends(changes, options)], how="diagonal_relaxed"
+    )
     rows = []
     if len(findings) and counts.settings["has_sentences"]:
         queries, sides, korp = Queries(changes, counts, options), TextConditions(counts, placing, options), options.korp

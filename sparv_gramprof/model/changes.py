@@ -40,6 +40,7 @@ _FINDING = {
     "own_category": _TEXT,
     "annotation_jump": _FLAG,
     "reason": _TEXT,
+    "apparent_status": _TEXT,
 }
 _SIDES = dict.fromkeys(["before_from", "before_to", "after_from", "after_to"], _TEXT)
 _TREND = {"trend": _TEXT, "trend_ratio": _REAL, "trend_p": _REAL, "trend_q": _REAL}
@@ -116,8 +117,10 @@ QUERIES: dict[str, pl.DataType] = _WORD | {"side": _TEXT, "cqp": _TEXT, "url": _
 
 DIGITS = 6
 
+APPARENT_STATUS = pl.coalesce("apparent_status", "status")
+"""What the tests say of a word, whether or not it is an artefact."""
 IS_NOTABLE = (
-    (pl.col("status") == "changed")
+    pl.col("status").is_in(["changed", "artefact"])
     | (pl.col("status").is_in(["new", "lost"]) & (pl.col("tokens") >= 5))
     | pl.col("target").is_not_null()
 )

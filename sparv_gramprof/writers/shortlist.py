@@ -2,7 +2,8 @@
 
 import polars as pl
 
-IS_FINDING = (pl.col("status") == "changed") | (pl.col("status").is_in(["new", "lost"]) & pl.col("q").is_not_null())
+_IS_ABSENT = pl.col("status").is_in(["new", "lost"]) & pl.col("q").is_not_null()
+IS_FINDING = pl.col("status").is_in(["changed", "artefact"]) | _IS_ABSENT
 
 
 def shortlist(scores: pl.DataFrame, most: int) -> pl.DataFrame:

@@ -22,6 +22,17 @@ _SENSE_TRENDS = {
     "rising": "has a sense that grew in {}",
     "falling": "has a sense that shrank in {}",
 }
+_CAUSES = {
+    "spelling": "its spelling",
+    "lemma split": "the lemmatiser",
+    "tagging": "the tagger",
+    "word division": "word division",
+    "OCR noise": "misread text",
+    "name": "its being a name",
+    "typography": "typography",
+    "one author": "one author",
+    "genre": "the mix of genres",
+}
 
 
 @dataclass(frozen=True)
@@ -52,9 +63,21 @@ def tell(row: Row, run: Row, senses: Senses) -> Story:
     """Tell the story of a row of `scores`, given the record of the run and the senses that it found."""
     if (own := senses.get((row["lemma"], row["pos"]))) and row["status"] in ("changed", "no_evidence"):
         return _by_meaning(row, run, own)
+    if row["status"] == "artefact":
+        return _artefact(row, run)
     evidence = [*_counts(row), *_test(row, run), *_origin(row)]
     headline, evidence = _with_trend(row, run, _headline(row), evidence)
     return Story(row["lemma"], row["pos"], row["status"], headline, evidence, list(_cautions(row, run)))
+
+
+def _artefact(row: Row, run: Row) -> Story:
+    """Lead with the cause, and then say what the word would have seemed to do."""
+    cause, _, evidence = row["reason"].partition(": ")
+    apparent = {**row, "status": row["apparent_status"]}
+    looks = apparent["status"]
+    headline = f"“{row['lemma']}” looks {looks}, but {_CAUSES[cause]} accounts for that: {evidence}."
+    seeming = _headline(apparent).replace(f" is {looks}: it has", " has", 1)
+    return Story(row["lemma"], row["pos"], row["status"], headline, [seeming, *_counts(apparent)], [])
 
 
 def is_trend_only(row: Row) -> bool:
@@ -232,7 +255,7 @@ def _cautions(row: Row, run: Row) -> Iterator[str]:
     if row["annotation_jump"]:
         yield f"The share of all tokens that carry {row['category']} jumps between periods: check the annotation."
     if row["status"] != "changed":
-        yield "A new spelling or a lemmatiser's error looks the same: check the word forms."
+        yield "The word may be older or younger than the corpus shows, or have another spelling: check the forms."
     elif row["category"] and (carried := row["total_before"] + row["total_after"]) < _STRAY * row["tokens"]:
         yield f"Only {carried:,} of its {row['tokens']:,} tokens carry {row['category']}: they may be tagging errors."
     elif row["category"] and (fewest := min(row["total_before"], row["total_after"])) < _FEW:

@@ -43,6 +43,10 @@ def summarise(changes: Changes) -> Summary:
     origin = dict(changes["scores"].filter(pl.col("status") == "changed")["origin"].value_counts().rows())
     if own := origin.get("own"):
         found.append(f"For {own:,} of the changed words, the change goes beyond the drift of their word class.")
+    if artefacts := status.get("artefact"):
+        found.append(
+            f"Set aside as artefacts of spelling, tagging or the choice of texts: {counted(artefacts, 'word')}."
+        )
     if trends := trend_counts(changes):
         rising, falling = counted(trends.get("rising", 0), "word"), trends.get("falling", 0)
         found.append(f"In frequency, {rising} rose and {falling:,} fell.")
@@ -61,14 +65,17 @@ def _trust(changes: Changes) -> list[str]:
         sentences = [
             f"Each word was tested against chance by shuffling {units(changes.run['unit'])} between periods{strata}.",
             *filter(None, [changes.run.get("unit_reason")]),
-            f"On average, at most {settings['alpha'] * 100:g}% of the words called changed are false alarms.",
+            f"On average, chance alone gives at most {settings['alpha'] * 100:g}% of the words that pass the test. "
+            "That says nothing of why the others differ between periods.",
+            "Words that spelling, tagging, names, one author or the mix of genres were seen to account for are listed "
+            "as artefacts. Those checks miss some, so read the sentences before you trust a finding.",
         ]
     else:
         sentences = [
             "Words were labelled by their rank, and not tested against chance.",
             "Some are therefore called changed in any corpus, and rare words score high by chance alone.",
+            "A change can come from the language, but also from genre, spelling or annotation.",
         ]
-    sentences.append("A change can come from the language, but also from genre, spelling or annotation.")
     if len(left_out):
         tokens = counted(int(left_out["tokens"].sum()), "token")
         reasons = "; ".join(left_out["reason"].unique(maintain_order=True).head(5))

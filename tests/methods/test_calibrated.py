@@ -196,7 +196,7 @@ def test_strata_and_units_remove_what_genre_and_authors_explain(scored):
     statuses = [
         word(scored(texts, **options), "w")["status"] for options in ({}, {"strata": "genre"}, {"unit": "author"})
     ]
-    assert statuses == ["changed", "no_evidence", "no_evidence"]
+    assert statuses == ["artefact", "no_evidence", "no_evidence"]
 
 
 def test_a_word_that_only_grows_commoner_is_not_changed(scored):

@@ -25,7 +25,19 @@ BUDGET = 10_000_000
 """Bytes of the file for the details of words, by these estimates of what a value costs once it is packed."""
 _PER_ITEM, _PER_REAL, _PER_LETTER = 1.2, 4, 0.4
 _SHARD = 256
-_INDEX = ["rank", *WORD, "status", "score", "q", "tokens", "category", "value", "share_before", "share_after"]
+_INDEX = [
+    "rank",
+    *WORD,
+    "status",
+    "apparent_status",
+    "score",
+    "q",
+    "tokens",
+    "category",
+    "value",
+    "share_before",
+    "share_after",
+]
 _INDEX += ["change_at", "origin", "sparkline", "trend", "trend_at"]
 _OF_TRENDS = ["trend_ratio", "per_million_before", "per_million_after"]
 _PER_WORD = (

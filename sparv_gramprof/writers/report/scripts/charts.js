@@ -95,7 +95,7 @@ function valueLabel(point, distance, fill = BLUE) {
 function shareChart(word, feature, height, top) {
   const points = sharesOf(word, feature.category).filter((d) => d.value === feature.value);
   const others = classShares(word.word_class, feature);
-  const isFinding = word.status === "changed" && tag(word) === tag(feature);
+  const isFinding = (word.apparent_status ?? word.status) === "changed" && tag(word) === tag(feature);
   const changes = word.changepoints.filter((row) => tag(row) === tag(feature));
   const breaks = d3.sort(changes, (row) => !row.main).map((row) => row.change_at);
   const intervals = points.filter((d) => d.low != null);
@@ -192,7 +192,7 @@ function frequencyChart(word, height) {
     const counts = `tokens: ${whole(row.count[i])}, texts: ${whole(row.texts[i])}`;
     return { step, size, title: `${dashed(periods[step])}\n${size.toFixed(1)} per million\n${counts}` };
   });
-  const date = ["new", "lost"].includes(word.status) ? word.change_at : word.trend_at;
+  const date = ["new", "lost"].includes(word.apparent_status ?? word.status) ? word.change_at : word.trend_at;
   return barChart(points, { height, breaks: date ? [date] : [] });
 }
 

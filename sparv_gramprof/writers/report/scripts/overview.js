@@ -2,6 +2,7 @@
 
 const MEANINGS = {
   changed: meta.settings.method === "contextual" ? "its contexts moved" : "its grammar moved",
+  artefact: "spelling, tagging or the texts explain it",
   new: "absent at first",
   lost: "absent later on",
   no_evidence: "could be chance",
