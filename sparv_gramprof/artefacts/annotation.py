@@ -5,7 +5,7 @@ import polars as pl
 from sparv_gramprof.artefacts.cases import ACCOUNTS_FOR, Cases, accounted_for, percent, points, shares, verdicts
 
 _FEWEST_TOKENS, _FEWEST_EXPECTED = 10, 3
-_REASSIGNED, _RETAGGED, _COMPLEMENTARY = 0.4, 0.7, 0.15
+_REASSIGNED, _RETAGGED, _COMPLEMENTARY, _INFLECTED = 0.4, 0.7, 0.15, 0.05
 
 
 def absent_under_another_word(cases: Cases) -> pl.DataFrame:
@@ -72,9 +72,13 @@ def retagged_form(cases: Cases) -> pl.DataFrame:
     """Find the changes in features that come from one form, which is tagged one way before and another way after.
 
     Features show in the form, so a real change moves tokens between forms. An ambiguous form may shift too, but it
-    seldom turns over almost completely.
+    seldom turns over almost completely. In a word class whose forms do not inflect, the form says nothing.
     """
-    rows = cases.own.join(cases.words.filter("is_morphology"), on="case", how="semi")
+    forms = cases.attested.rows.with_columns(tokens=cases.attested.by_period.sum(axis=1)).drop_nulls("lemma")
+    is_inflected = pl.col("form") != pl.col("lemma").str.to_lowercase()
+    classes = forms.group_by("pos").agg(inflected=(pl.col("tokens") * is_inflected).sum() / pl.sum("tokens"))
+    words = cases.words.join(classes, left_on="word_class", right_on="pos", nulls_equal=True)
+    rows = cases.own.join(words.filter("is_morphology", pl.col("inflected") >= _INFLECTED), on="case", how="semi")
     turned = shares(rows.drop_nulls("form"), "form").filter(
         pl.min_horizontal("total_0", "total_1") >= _FEWEST_TOKENS, pl.col("shift").abs() >= _RETAGGED
     )

@@ -17,6 +17,8 @@ _BINS = 32
 """The length of a text's MinHash signature, made with one permutation (Li, Owen and Zhang 2012)."""
 _KEY_BINS = 3
 _FEWEST_AGREEING = 0.25
+_FEWEST_SHARED = 20
+"""Shorter texts can be alike by formula, as greetings and headlines are."""
 _PAIRS_AT_ONCE = 20_000
 _EMPTY = np.iinfo(np.uint32).max
 
@@ -51,10 +53,10 @@ def _copy_groups(hapaxes: csr_array) -> Ints:
 def _are_copies(one: csr_array, other: csr_array) -> Bools:
     """Tell whether shared ≥ n / 2 + 1.5 √n, where n is the larger number of hapaxes.
 
-    That is three binomial standard deviations above one half. Texts with under 9 hapaxes are never copies.
+    That is three binomial standard deviations above one half.
     """
     larger = np.maximum(np.diff(one.indptr), np.diff(other.indptr))
-    return np.diff(one.multiply(other).indptr) >= np.maximum(larger / 2 + 1.5 * np.sqrt(larger), 1)
+    return np.diff(one.multiply(other).indptr) >= np.maximum(larger / 2 + 1.5 * np.sqrt(larger), _FEWEST_SHARED)
 
 
 def _signatures(hapaxes: csr_array) -> Ints:

@@ -64,7 +64,9 @@ def make_design(counts: Counts, options: TextOptions, resamples: bool = True) ->
     if not counts.settings["has_sentences"]:
         return _token_design(counts.texts["tokens"].to_numpy(), placing)
     if options.copies == "once" and ((original := originals(forms(), placing.time, counts.texts)) >= 0).any():
-        placing = place(attributes, options, original)
+        # If only copies stand against the originals, they are what the user compares, such as two editions.
+        is_kept = (original < 0) & (placing.period >= 0)
+        placing = place(attributes, options, original) if len(np.unique(placing.period[is_kept])) > 1 else placing
     texts = counts.texts.select("name", *TEXT_SIZES, period=pl.Series(placing.period)).with_row_index("text")
     strata = [attributes.get(name, "strata").fill_null("") for name in options.strata]
     texts = texts.with_columns(

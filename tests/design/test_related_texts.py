@@ -77,6 +77,11 @@ def test_copies_can_be_kept_and_the_papers_method_keeps_them(scored, works):
     assert kept == [24, 48, 48]
 
 
+def test_two_editions_of_the_same_texts_can_be_compared(scored, works):
+    changes = scored([(tokens, {"date": year}) for year in (1800, 1900) for tokens in works])
+    assert changes["periods"]["texts"].to_list() == [24, 24]
+
+
 def test_a_story_in_hundreds_of_papers_counts_once_and_other_short_texts_stay(scored):
     random = np.random.default_rng(3)
     stories = [made_up_work(work, random, 150) for work in range(300)]
@@ -159,7 +164,7 @@ def test_new_and_lost_are_judged_within_strata(scored):
         scored(texts, periods="year", strata=strata)["scores"].filter(lemma="clause")["status"].item()
         for strata in ([], ["genre"])
     ]
-    assert statuses == ["lost", "too_rare"]
+    assert statuses == ["artefact", "too_rare"]
 
 
 def test_shuffles_are_those_that_keep_clusters_whole():
