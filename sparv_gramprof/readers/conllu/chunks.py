@@ -19,6 +19,7 @@ from sparv_gramprof.readers.tagsets import fill_from_msd, looks_standard, restor
 
 _COLUMNS = ["id", "form", "lemma", "pos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _ENGINE: Final = "in-memory"  # The streaming engine takes longer to start, and a chunk is in memory anyway.
+_OFFSETS = r"(?:start_char=[0-9]+\|end_char=[0-9]+|TokenRange=[0-9]+:[0-9]+)\|?"
 _STANDARD_ORDER = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 
 
@@ -54,6 +55,7 @@ class Chunk:
         self.sentence_ids, self.comments = self._comments(rows)
         self._check_columns(rows)
         self._check_numbers(rows, tokens, ids)
+        tokens.replace_column(tokens.get_column_index("misc"), _without_offsets(tokens["misc"]))
         self.tokens = tokens.insert_column(0, pl.Series("sentence", np.cumsum(ids == 1, dtype=np.uint32) - 1))
 
     def _read_rows(self) -> pl.DataFrame:
@@ -153,6 +155,13 @@ def with_standard_tags(tokens: pl.DataFrame) -> pl.DataFrame:
         tags = fill_from_msd(tags, whole_tags=False)
         tokens = tokens.with_columns(tags["pos"], tags["feats"].fill_null("_"))
     return tokens.replace_column(tokens.get_column_index("deprel"), restore_relations(tokens["deprel"]))
+
+
+def _without_offsets(misc: pl.Series) -> pl.Series:
+    """Drop the character offsets that Stanza and UDPipe write. They would give every token a value of its own."""
+    if not (misc.str.len_bytes() >= len("TokenRange=0:1")).any() or not misc.str.contains(_OFFSETS).any():
+        return misc
+    return misc.str.replace(_OFFSETS, "").str.strip_chars("|\r").replace("", "_")
 
 
 def _known(name: str) -> pl.Expr:

@@ -64,12 +64,13 @@ def test_a_changed_target_file_and_deleted_or_damaged_files_are_noticed(small):
     small.write("targets.txt", "lass\n")
     small.sparv()
     small.write("targets.txt", "stab\nnowhere\n")
-    assert "not in the corpus (1): nowhere" in small.sparv()
+    output = small.sparv()
+    assert "not in the corpus (1): nowhere" in output and "Read 0 of 12" in output
     assert small.table("scores")["lemma"].to_list() == ["stab", "nowhere"]
     whole = small.exports()
     (small.export / "profiles.tsv").unlink()
     next((small.export / "counts" / "cells").iterdir()).write_bytes(b"damaged")
-    next(small.folder.glob("sparv-workdir/*.cache/*/*.parquet")).write_bytes(b"damaged")
+    next(small.folder.glob("sparv-workdir/*.cache/tokens-*/*.parquet")).write_bytes(b"damaged")
     assert "Read 12 of 12" in small.sparv()
     assert small.exports() == whole
 
