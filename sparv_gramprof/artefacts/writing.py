@@ -137,7 +137,8 @@ def stray_spellings(cases: Cases, near: pl.DataFrame) -> pl.DataFrame:
 def misread_letters(cases: Cases, near: pl.DataFrame) -> pl.DataFrame:
     """Find the new and lost words that are a commoner word with a misread letter.
 
-    The same misreading must show in half of the 20 commonest words that it could affect, at a like rate.
+    The same misreading must show in half of the 20 commonest words that it could affect, at a like rate. It is also
+    enough that the commoner word is misread in two other ways, about as often.
     """
     suspects = near.filter(pl.min_horizontal("twin_here", "twin_there") >= pl.col("rate")).with_row_index("suspect")
     long = cases.forms.filter(pl.col("form").str.contains(rf"^\p{{L}}{{{_SHORTEST_WITNESS},}}$"))
@@ -167,7 +168,16 @@ def misread_letters(cases: Cases, near: pl.DataFrame) -> pl.DataFrame:
         pl.col("rate") <= 10 * pl.col("error") * pl.col("twin_here"),
     )
     reason = "OCR noise: “{}” looks like “{}” misread, and {} of {} common words show the same error"
-    return verdicts(found.sort("suspect"), reason, "form", "twin", "witnesses", "chances")
+    garbled = found.group_by("twin", "here").agg(others=pl.len(), most=pl.max("rate")).filter(pl.col("others") >= 2)
+    alike = suspects.join(garbled, on=["twin", "here"]).filter(pl.col("rate") <= 3 * pl.col("most")).sort("suspect")
+    return pl.concat(
+        [
+            verdicts(found.sort("suspect"), reason, "form", "twin", "witnesses", "chances"),
+            verdicts(
+                alike, "OCR noise: “{}” looks like “{}”, which is misread in {} other ways", "form", "twin", "others"
+            ),
+        ]
+    )
 
 
 def _here_and_there(cases: Cases, rows: pl.DataFrame, column: str) -> Floats:
