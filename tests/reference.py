@@ -129,8 +129,14 @@ def shift_interval(sides, value):
     return low, shift + sqrt((ends[1][1] - shares[1]) ** 2 + (shares[0] - ends[0][0]) ** 2)
 
 
+def least_score(sides, value):
+    low, high = shift_interval(sides, value)
+    middle, shift = sum(share(side, value) for side in sides) / 2, min(abs(low), abs(high)) * (low * high > 0)
+    return max(sqrt(divergence(*({"it": p, "rest": 1 - p} for p in (middle - shift / 2, middle + shift / 2)))), 0.01)
+
+
 def effect(profile, others, periods, strata, percent=5, margin=2):
-    """Return `split`, `score`, `own_score`, and `class_shift` and `interval` by value."""
+    """Return `split`, `score`, `own_score`, and `class_shift`, `least_score` and `interval` by value."""
     split, choices = best_split(profile, periods)
     marks = [period < split for period in periods], [period >= split for period in periods]
     sides, values = [where(profile, side) for side in marks], values_of(profile)
@@ -148,10 +154,12 @@ def effect(profile, others, periods, strata, percent=5, margin=2):
         {v: max(shares[v] - e[v] + (expected[0][v] + expected[1][v]) / 2, 0) for v in kept}
         for shares, e in zip(observed, expected, strict=True)
     ]
+    start = {v: share(sides[0], v) for v in values}
     return {
         "split": split,
         "score": sqrt(max(divergence(*observed) - chance, 0)),
         "own_score": sqrt(max(divergence(*own) - chance, 0)),
-        "class_shift": {v: expected[1][v] - expected[0][v] for v in values},
+        "class_shift": {v: min(max(start[v] + expected[1][v] - expected[0][v], 0), 1) - start[v] for v in values},
+        "least_score": {v: least_score(sides, v) for v in values},
         "interval": {v: shift_interval(sides, v) for v in values},
     }

@@ -15,8 +15,9 @@ from sparv_gramprof.cli.show_variable import curve_table, variable_parts
 from sparv_gramprof.cli.terminal import BAR, plain, quotation, unwrapped
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.statuses import STATUSES
+from sparv_gramprof.writers.periods import heading
 from sparv_gramprof.writers.senses import described_senses
-from sparv_gramprof.writers.story import Row, counted, is_trend_only, percent, span, tell
+from sparv_gramprof.writers.story import Row, counted, is_trend_only, percent, tell
 from sparv_gramprof.writers.variable_story import group_sentences
 
 
@@ -93,5 +94,12 @@ def _trend(changes: Changes, word: Row) -> Table:
     for period, count, rate in frequencies.select("period", "count", "per_million").rows():
         share = [percent(shares[period]) if period in shares else ""] if shares else []
         bar = plain("█" * round(BAR * (shares.get(period, 0) if shares else rate / highest)), "cyan")
-        table.add_row(plain(span(period)), f"{count:,}", f"{rate:,.1f}", *share, bar, "◂ change" * (period in breaks))
+        table.add_row(
+            plain(heading(period, changes.run)),
+            f"{count:,}",
+            f"{rate:,.1f}",
+            *share,
+            bar,
+            "◂ change" * (period in breaks),
+        )
     return table

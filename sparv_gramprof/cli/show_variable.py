@@ -9,7 +9,7 @@ from rich.text import Text
 
 from sparv_gramprof.cli.terminal import BAR, plain, quotation, unwrapped
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.writers.story import span
+from sparv_gramprof.writers.periods import Run, heading
 from sparv_gramprof.writers.variable_story import VariableStory, amount, interval, tell_variable
 
 
@@ -23,7 +23,7 @@ def variable_parts(changes: Changes, name: str) -> Iterator[RenderableType]:
             yield plain(" ".join(sentences), style)
     rows = changes["variables"].filter(variable=name)
     yield curve_table(rows.filter(pl.col("group").is_null() | (pl.col("variant") == story.variant)), "variant")
-    yield _periods(changes["variable_periods"].filter(pl.col("group").is_null(), variable=name), story)
+    yield _periods(changes["variable_periods"].filter(pl.col("group").is_null(), variable=name), story, changes.run)
     for (variant,), lines in (
         changes["variable_examples"].filter(variable=name).group_by("variant", maintain_order=True)
     ):
@@ -33,20 +33,20 @@ def variable_parts(changes: Changes, name: str) -> Iterator[RenderableType]:
         yield unwrapped(f"Query ({query['variant']}): {query['cqp']} {query['url'] or ''}")
 
 
-def curve_table(rows: pl.DataFrame, heading: str) -> Table:
-    """Return a row for each curve, which is named by the column `heading` and its group."""
-    table = Table(heading, "group", box=None, header_style="dim", pad_edge=False)
+def curve_table(rows: pl.DataFrame, column: str) -> Table:
+    """Return a row for each curve, which is named by a `column` and its group."""
+    table = Table(column, "group", box=None, header_style="dim", pad_edge=False)
     for name in ("count", "of", "p", "midpoint", "rate", "fit"):
         table.add_column(name, justify="right")
     for row in rows.to_dicts():
         counts = ("" if row[name] is None else f"{row[name]:,}" for name in ("count", "total"))
         p = "" if row["p"] is None else f"{row['p']:.2g}"
-        names = (plain(row[name] or "") for name in (heading, "group"))
+        names = (plain(row[name] or "") for name in (column, "group"))
         table.add_row(*names, *counts, p, interval(row, "midpoint"), interval(row, "rate"), row["fit"])
     return table
 
 
-def _periods(rows: pl.DataFrame, story: VariableStory) -> Table:
+def _periods(rows: pl.DataFrame, story: VariableStory, run: Run) -> Table:
     """Return each variant's count in each period, and a bar for the variant of the story."""
     table = Table("period", box=None, header_style="dim", pad_edge=False)
     for name in (*rows["variant"].unique(maintain_order=True), story.variant):
@@ -56,5 +56,7 @@ def _periods(rows: pl.DataFrame, story: VariableStory) -> Table:
     for period, share in told.select("period", "share").rows():
         counts = (f"{count:,}" for count in rows.filter(period=period)["count"])
         bar = plain("█" * round(BAR * (share or 0) / highest), "cyan")
-        table.add_row(plain(span(period)), *counts, "" if share is None else amount(share, story.is_frequency), bar)
+        table.add_row(
+            plain(heading(period, run)), *counts, "" if share is None else amount(share, story.is_frequency), bar
+        )
     return table

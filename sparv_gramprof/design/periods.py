@@ -11,6 +11,9 @@ from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.design.dates import MONTH, YEAR, Span, parse_date, short_range, years
 from sparv_gramprof.errors import ConfigError
 
+Ends = list[str] | None
+"""The first and the last date of a period, like 1893, 1893-04 or 1893-04-12, if it has dates."""
+
 MAX_PERIODS = 2000
 _STEPS = {"month": MONTH, "year": YEAR, "decade": 10 * YEAR, "century": 100 * YEAR}
 _ROUND_STEPS = [MONTH, *(YEAR * n for n in (1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000))]
@@ -58,6 +61,34 @@ def named_periods(setting: Any, values: list[str]) -> dict[str, list[str]]:
     if len(set(named)) < len(named):
         raise ConfigError("sparv_gramprof.periods puts a value in two periods.", hint="Name each value once.")
     return periods
+
+
+def date_ends(periods: dict[str, Span], setting: Any, days: Ints) -> dict[str, Ends]:
+    """Return each period's first and last date.
+
+    The last of a series of steps ends in the year of the last text, if over a fifth of it lies beyond that.
+    """
+    name, (start, end) = list(periods.items())[-1]
+    limit = (int(days.max()) // YEAR + 1) * YEAR - 1
+    if isinstance(setting, str) and _step(setting) and start < limit < end - (end - start) / 5:
+        periods = periods | {name: Span(start, limit)}
+    return {name: _ends(span) for name, span in periods.items()}
+
+
+def name_ends(name: str) -> Ends:
+    """Return the first and the last year of a period whose name is a year or a range of years."""
+    match = re.fullmatch(r"([0-9]{3,4})(?: ?[-–] ?([0-9]{3,4}))?", name)
+    return [match[1], match[2] or match[1]] if match else None
+
+
+def _ends(span: Span) -> Ends:
+    parts = (
+        1
+        + any(day % YEAR for day in (span.start, span.end + 1))
+        + any(day % MONTH for day in (span.start, span.end + 1))
+    )
+    dates = ([str(day // YEAR), f"{day % YEAR // MONTH + 1:02}", f"{day % MONTH + 1:02}"] for day in span)
+    return ["-".join(date[:parts]) for date in dates]
 
 
 def check_number(periods: int) -> None:

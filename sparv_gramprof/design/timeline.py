@@ -11,7 +11,7 @@ from sparv_gramprof.config.texts import TextOptions
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, encode
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.dates import MONTH, YEAR, parse_date, settled_format
-from sparv_gramprof.design.periods import dated_periods, named_periods
+from sparv_gramprof.design.periods import Ends, date_ends, dated_periods, name_ends, named_periods
 from sparv_gramprof.errors import ConfigError, InputError
 
 NOT_SELECTED, UNDATED, VAGUE, OUTSIDE = "not selected by where", "no date", "date too vague", "outside the periods"
@@ -37,6 +37,7 @@ class Placing:
         axis: The attribute that gave the periods.
         time: The middle of each text's date, or on other axes its period. NaN if it has none, or is not selected.
         original: The text that each text is a copy of, or -1.
+        ends: The dates of each period.
     """
 
     labels: list[str]
@@ -45,6 +46,12 @@ class Placing:
     axis: str
     time: Floats
     original: Ints
+    ends: dict[str, Ends]
+
+    @property
+    def is_time(self) -> bool:
+        """Whether the periods follow each other in time, unlike genres or genders."""
+        return self.axis == "period" or all(ends or name[:3].isdecimal() for name, ends in self.ends.items())
 
 
 def place(attributes: Attributes, options: TextOptions, original: Ints | None = None) -> Placing:
@@ -54,16 +61,17 @@ def place(attributes: Attributes, options: TextOptions, original: Ints | None = 
     dated = [options.date] if options.date else date_attributes(attributes)
     if options.period_attribute or (not dated and attributes.find("period") is not None):
         axis = options.period_attribute or "period"
-        labels, period, reason, time = _by_value(attributes.get(axis, "period_attribute"), selected, options)
+        ends, period, reason, time = _by_value(attributes.get(axis, "period_attribute"), selected, options)
     elif dated:
         axis = " or ".join(dated)
-        labels, period, reason, time = _by_date(attributes, dated, selected, options)
+        ends, period, reason, time = _by_date(attributes, dated, selected, options)
     else:
         have = f"The texts have the attributes: {', '.join(attributes.names)}."
         raise ConfigError(f"No text has a date. {have}", hint=_HOW_TO_DATE)
     reason[~selected] = NOT_SELECTED
     reason[original >= 0] = COPY
     period = np.where(reason == "", period, -1)
+    labels = list(ends)
     filled = [labels[index] for index in np.unique(period[period >= 0])]
     if len(filled) < 2:
         left_out = ", ".join(
@@ -75,10 +83,10 @@ def place(attributes: Attributes, options: TextOptions, original: Ints | None = 
             hint=f"Check sparv_gramprof.periods against the texts' {axis}.",
         )
     reasons = pl.Series(reason, dtype=pl.String).replace("", None)
-    return Placing(labels, period, reasons, axis, np.where(selected, time, np.nan), original)
+    return Placing(labels, period, reasons, axis, np.where(selected, time, np.nan), original, ends)
 
 
-Placed = tuple[list[str], Ints, np.ndarray[tuple[int, ...], np.dtype[np.object_]], Floats]
+Placed = tuple[dict[str, Ends], Ints, np.ndarray[tuple[int, ...], np.dtype[np.object_]], Floats]
 
 
 def date_attributes(attributes: Attributes) -> list[str]:
@@ -119,7 +127,7 @@ def _by_value(column: pl.Series, selected: Bools, options: TextOptions) -> Place
     index = {value: number for number, values in enumerate(periods.values()) for value in values}
     period = column.replace_strict(index, default=-1, return_dtype=pl.Int64).fill_null(-1).to_numpy()
     reason = np.where(column.is_null().to_numpy(), "no period", np.where(period < 0, OUTSIDE, "")).astype(object)
-    return list(periods), period, reason, np.where(period < 0, np.nan, period)
+    return {name: name_ends(name) for name in periods}, period, reason, np.where(period < 0, np.nan, period)
 
 
 def _by_date(attributes: Attributes, names: list[str], selected: Bools, options: TextOptions) -> Placed:
@@ -158,7 +166,7 @@ def _by_date(attributes: Attributes, names: list[str], selected: Bools, options:
     period = np.searchsorted(starts, middle, side="right") - 1
     outside = (period < 0) | (middle > ends[period])
     reason = np.select([unreadable, ~dated, vague, outside], [UNREADABLE, UNDATED, VAGUE, OUTSIDE], "").astype(object)
-    return list(periods), period, reason, np.where(dated, middle, np.nan)
+    return date_ends(periods, options.periods, middle[dated]), period, reason, np.where(dated, middle, np.nan)
 
 
 def _spans(column: pl.Series | None, needed: Bools, options: TextOptions) -> tuple[Ints, Ints, Bools]:

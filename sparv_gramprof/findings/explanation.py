@@ -3,72 +3,27 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Floats, Ints, best_in_group, ratio, spans
+from sparv_gramprof.core.arrays import Floats, Ints, ratio
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.methods.method import Assessment
 from sparv_gramprof.profiles.comparison import Comparison
-from sparv_gramprof.profiles.pooling import OTHER
-from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.clustering import effective_size
-from sparv_gramprof.stats.effects import Effects, before_and_after
-from sparv_gramprof.stats.intervals import newcombe
+from sparv_gramprof.stats.effects import before_and_after
 
 
-def explain(vectors: Vectors, assessment: Assessment) -> pl.DataFrame:
+def explain(assessment: Assessment) -> pl.DataFrame:
     """Return the assessment's words with their sizes, and with the leading `cell`, its `split` and its numbers."""
     comparison = assessment.comparison
     words = assessment.words.with_columns(
         tokens=comparison.tokens.sum(axis=1), texts=comparison.table.dispersion.texts[:, comparison.periods].sum(axis=1)
     )
-    own = assessment.categories.own_leading.select("word", own_category="category")
-    for more in (_leading_values(vectors, assessment), own):
+    own = assessment.categories.own_leading.rename({"category": "own_category"})
+    for more in (assessment.categories.leading, own):
         words = words.join(more, on="word", how="left", maintain_order="left")
     return words
 
 
-def _leading_values(vectors: Vectors, assessment: Assessment) -> pl.DataFrame:
-    found, effects = assessment.categories, assessment.effects
-    vector = found.leading["vector"].to_numpy()
-    ends = np.append(vectors.starts[1:], len(vectors.word))
-    cells = spans(vectors.starts[vector], ends[vector] - vectors.starts[vector])
-    totals = (vectors.sum @ found.counts.T).T
-    shares = ratio(found.counts[:, cells], totals[:, vectors.vector[cells]])
-    # Of two values that move equally, such as singular and plural, the one that is rarer in the word class is told.
-    moved = np.abs(shares[1] - shares[0]).round(9)
-    in_class = found.counts[:, vectors.class_cells(cells)].sum(axis=0)
-    is_value = (vectors.labels["value"] != OTHER).to_numpy()[vectors.label[cells]]
-    best = best_in_group(vectors.vector[cells], is_value.astype(int), moved, -in_class)
-    cell, shares, totals, split = cells[best], shares[:, best], totals[:, vector], found.split[vector]
-    low, high = (
-        shift_interval(shares, totals, vector, cell, split, effects) if effects else np.full(shares.shape, np.nan)
-    )
-    return found.leading.select("word", "category").with_columns(
-        vectors.labels["value"].gather(vectors.label[cell]),
-        cell=cell,
-        split=split,
-        share_before=shares[0],
-        share_after=shares[1],
-        count_before=found.counts[0, cell],
-        total_before=totals[0],
-        count_after=found.counts[1, cell],
-        total_after=totals[1],
-        shift_low=low,
-        shift_high=high,
-        class_shift=effects.class_shift[cell] if effects else np.nan,
-    )
-
-
-def shift_interval(
-    shares: Floats, totals: Floats, vector: Ints, cell: Ints, split: Ints, effects: Effects | None
-) -> tuple[Floats, Floats]:
-    """Return the 95% interval of some cells' change in share. Without `effects`, tokens count as independent."""
-    if effects:
-        totals = effective_size(totals, before_and_after(effects.squared_sizes[vector], split), effects.icc[cell])
-    return newcombe(shares, totals)
-
-
 def add_periods(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
-    """Add `change_at`, and the periods on each side of each word's `split`."""
+    """Add the periods on each side of each word's `split`."""
     return pl.concat(
         rows.join(split_periods(assessment.comparison), on="split", how="left", maintain_order="left")
         for rows, assessment in analysis.by_pair(words)
@@ -79,7 +34,7 @@ def split_periods(comparison: Comparison) -> pl.DataFrame:
     """Return each `split` with the names of the periods on its sides."""
     names = comparison.names()
     sides = pl.DataFrame({"split": range(1, len(names)), "before_to": names[:-1], "after_from": names[1:]})
-    sides = sides.with_columns(before_from=pl.lit(names[0]), after_to=pl.lit(names[-1]), change_at="after_from")
+    sides = sides.with_columns(before_from=pl.lit(names[0]), after_to=pl.lit(names[-1]))
 
     def named(side: str) -> pl.Expr:
         first, last = pl.col(f"{side}_from"), pl.col(f"{side}_to")

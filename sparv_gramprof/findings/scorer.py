@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.stages import ProfileSettings, TableSettings
@@ -55,7 +56,12 @@ class Scorer:
         analysis = self._analyse(options, cache)
         design = analysis.table.design
         unit, reason = (design.kind, design.reason) if analysis.method.effects else (None, None)
-        run = {"axis": design.placing.axis, "unit": unit, "unit_reason": reason}
+        run: dict[str, Any] = {"axis": design.placing.axis, "unit": unit, "unit_reason": reason}
+        run |= {
+            "axis_is_time": design.placing.is_time,
+            "periods": design.placing.ends,
+            "compared": analysis.span.names(),
+        }
         run |= {"model_version": analysis.space.version} if analysis.space else {}
         return Changes(make_tables(analysis, details), _notes(analysis), run)
 

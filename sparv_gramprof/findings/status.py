@@ -6,6 +6,7 @@ import polars as pl
 
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.artefacts import mark_artefacts
+from sparv_gramprof.findings.changepoints import add_dates
 from sparv_gramprof.findings.explanation import add_largest_text, add_periods, explain
 from sparv_gramprof.findings.profile_tables import attestations
 from sparv_gramprof.findings.trends import add_trends
@@ -21,8 +22,7 @@ def judge(analysis: Analysis) -> dict[str, pl.DataFrame]:
     """Return `scores`, and `pairs` if there are several comparisons."""
     criterion = analysis.method.criterion
     pairs = pl.concat(
-        explain(analysis.vectors, assessment).with_columns(pair=pair)
-        for pair, assessment in enumerate(analysis.assessments)
+        explain(assessment).with_columns(pair=pair) for pair, assessment in enumerate(analysis.assessments)
     )
     if len(analysis.assessments) == 1:
         tables = {"scores": criterion.decide(pairs)}
@@ -67,21 +67,21 @@ def _add_origin(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     """Say whether a change is the word's own or the drift of its class, if that was tested."""
     if "is_own" not in words.columns:
         return words.with_columns(is_own=False)
-    explained = pl.col("class_shift").fill_nan(0) / (pl.col("share_after") - pl.col("share_before"))
-    is_own, is_drift = pl.col("is_own") & pl.col("own_q").is_not_null(), (_STATUS == "changed") & (explained >= 0.5)
-    return words.with_columns(
-        is_own=is_own, origin=pl.when(is_own).then(pl.lit("own")).when(is_drift).then(pl.lit("drift"))
+    is_changed, class_shift = _STATUS == "changed", pl.col("class_shift").fill_nan(0)
+    shift = pl.col("share_after") - pl.col("share_before")
+    goes_further = (
+        pl.when(shift > 0).then(pl.col("shift_low") > class_shift).otherwise(pl.col("shift_high") < class_shift)
     )
+    is_own = pl.col("is_own") & pl.col("own_q").is_not_null()
+    # The origin is that of the shift in the headline. A word may depart from its class in some other way.
+    is_drift = is_changed & (class_shift / shift >= 0.5) & ~(is_own & goes_further)
+    origin = pl.when(is_drift).then(pl.lit("drift")).when(is_own).then(pl.lit("own"))
+    return words.with_columns(is_own=is_own, origin=origin)
 
 
 def _mark_annotation_jumps(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     jumps = analysis.presence.filter("jump")["category"].implode()
     return words.with_columns(annotation_jump=pl.col("category").is_in(jumps))
-
-
-def _keep_dates_of_changes(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
-    dated = [name for name, status in STATUSES.items() if status.is_dated]
-    return words.with_columns(change_at=pl.when(_STATUS.is_in(dated)).then("change_at"))
 
 
 def _rank(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
@@ -104,7 +104,7 @@ STEPS: list[Callable[[pl.DataFrame, Analysis], pl.DataFrame]] = [
     _add_origin,
     mark_artefacts,
     _mark_annotation_jumps,
-    _keep_dates_of_changes,
+    add_dates,
     add_trends,
     _rank,
 ]

@@ -7,7 +7,6 @@ import polars as pl
 
 from sparv_gramprof.findings import profile_tables
 from sparv_gramprof.findings.analysis import Analysis
-from sparv_gramprof.findings.changepoints import change_points
 from sparv_gramprof.findings.examples import draw_examples
 from sparv_gramprof.findings.senses import sense_tables
 from sparv_gramprof.findings.status import judge
@@ -54,7 +53,12 @@ def _contributions(analysis: Analysis, tables: Tables) -> pl.DataFrame:
 
 def _changepoints(analysis: Analysis, tables: Tables) -> pl.DataFrame:
     changed = tables.get("pairs", tables["scores"]).filter(pl.col("status") == "changed").drop_nulls("cell")
-    return pl.concat(change_points(rows, analysis.vectors, each) for rows, each in analysis.by_pair(changed))
+    return (
+        changed.sort("pair", maintain_order=True)
+        .select("word", "category", "value", "breaks")
+        .explode("breaks", empty_as_null=False)
+        .unnest("breaks")
+    )
 
 
 def _word_picture(analysis: Analysis, tables: Tables) -> pl.DataFrame | None:

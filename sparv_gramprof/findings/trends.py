@@ -12,7 +12,7 @@ def add_trends(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     if analysis.trends is None:
         return scores.with_columns(trend=pl.lit(None, pl.String))
     sides = split_periods(analysis.span).select(
-        trend_split="split", trend_at="change_at", trend_before="before", trend_after="after"
+        trend_split="split", trend_at="after_from", trend_before="before", trend_after="after"
     )
     trends = analysis.trends.join(sides, on="trend_split")
     trends = trends.with_columns(trend_at=pl.when(pl.col("trend").is_not_null()).then("trend_at"))

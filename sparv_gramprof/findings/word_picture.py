@@ -4,12 +4,11 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Ints, ratio
-from sparv_gramprof.findings.explanation import shift_interval
 from sparv_gramprof.model.counts import FILLER
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.pooling import OTHER
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.effects import Effects
+from sparv_gramprof.stats.effects import Effects, shift_interval
 
 _SIDES = ("before", "after")
 

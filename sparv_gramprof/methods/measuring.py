@@ -93,6 +93,7 @@ def measure(
         if permutations
     ]
     tested_tokens = comparison.tokens.sum(axis=1) * comparison.testable(settings.min_texts)
+    is_dateable = comparison.is_dateable(settings.min_texts)
     cells = vectors.cells_of(np.flatnonzero(comparison.scorable))
     class_cells, class_row = np.unique(vectors.class_cells(cells), return_inverse=True)
     classes = vectors.by_unit(class_cells, comparison.columns)
@@ -103,7 +104,7 @@ def measure(
         counts = vectors.by_unit(cells[rows], comparison.columns).toarray()
         words = UnitCounts(counts, vector, comparison.step, comparison.stratum)
         drifting = drifting_shares(words, classes[class_row[rows]].toarray())
-        found = effect_sizes(words, drifting, settings.min_texts, settings.filter, settings.margin)
+        found = effect_sizes(words, drifting, is_dateable, settings.min_texts, settings.filter, settings.margin)
         effects.fill(numbers, cells[rows], found)
         word = vectors.word[vectors.starts[numbers]]
         steady, tokens = words.steady_shares(), tested_tokens[word]

@@ -96,15 +96,17 @@ class Method:
 
     def assess(self, vectors: Vectors, comparison: Comparison, measured: Measured | None) -> Assessment:
         """Score every word, and gather the evidence that it changed."""
-        categories = score_categories(vectors, comparison, measured, self.distance)
-        size, scorable = len(comparison.tokens), comparison.scorable
+        size, scorable, test = len(comparison.tokens), comparison.scorable, self.criterion.permutations
+        # This goes by p and not by q, so that a word's score does not depend on the other words.
+        is_significant = measured.change.p <= test.alpha if measured and test else np.zeros(size, bool)
+        categories = score_categories(vectors, comparison, measured, self.distance, is_significant)
         scores, own_scores = (
             FamilyScores.of(categories.frame, column, size, vectors.families, self.combination)
             for column in ("score", "own_score")
         )
         if self.pools_slots:
             split = np.ones(size, np.int64)
-            split[categories.leading["word"].to_numpy()] = categories.split[categories.leading["vector"].to_numpy()]
+            split[categories.leading["word"].to_numpy()] = categories.leading["split"].to_numpy()
             fillers = mismatch(*filler_counts(comparison, vectors.derived, split))
             scores, own_scores = scores.with_fillers(*fillers), own_scores.with_fillers(*fillers)
         evidence = self.criterion.evidence(comparison, measured, scores)

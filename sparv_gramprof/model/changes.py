@@ -43,6 +43,7 @@ _FINDING = {
     "apparent_status": _TEXT,
 }
 _SIDES = dict.fromkeys(["before_from", "before_to", "after_from", "after_to"], _TEXT)
+_DATE_INTERVAL = {"change_at_low": _TEXT, "change_at_high": _TEXT}
 _TREND = {"trend": _TEXT, "trend_ratio": _REAL, "trend_p": _REAL, "trend_q": _REAL}
 _TREND |= dict.fromkeys(["trend_at", "trend_before", "trend_after"], _TEXT)
 _TREND |= {"per_million_before": _REAL, "per_million_after": _REAL}
@@ -53,6 +54,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | _FINDING
     | {"first_seen": _TEXT, "last_seen": _TEXT, "word_class": _TEXT, "target": _TEXT}
     | _SIDES
+    | _DATE_INTERVAL
     | _TREND,
     "categories": _WORD
     | {"category": _TEXT, "score": _REAL, "family": _TEXT, "own_score": _REAL, "z": _REAL, "weight": _REAL},
@@ -62,8 +64,9 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | {"share_before": _REAL, "share_after": _REAL, "trend": _TEXT, "total_before": _COUNT, "total_after": _COUNT},
     "changepoints": _WORD
     | {"change_at": _TEXT, "category": _TEXT, "value": _TEXT, "share_before": _REAL, "share_after": _REAL}
-    | {"main": _FLAG},
-    "pairs": _WORD | _FINDING | _SIDES,
+    | {"main": _FLAG}
+    | _DATE_INTERVAL,
+    "pairs": _WORD | _FINDING | _SIDES | _DATE_INTERVAL,
     "profiles": _WORD | _SHARE | {"low": _REAL, "high": _REAL},
     "word_classes": {"pos": _TEXT} | _SHARE,
     "frequencies": _WORD | {"period": _TEXT, "count": _COUNT, "per_million": _REAL, "texts": _COUNT},

@@ -9,7 +9,7 @@ class Status(NamedTuple):
     Attributes:
         wording: Its name in the report and the terminal.
         tier: Its place in `scores.tsv`, where a lower tier comes first.
-        is_dated: Whether its words keep their `change_at`.
+        is_dated: Whether its words have a `change_at`.
     """
 
     wording: str
@@ -27,3 +27,4 @@ STATUSES = {
     "not_examined": Status("not examined", 9, is_dated=False),
     "too_rare": Status("too rare", 10, is_dated=False),
 }
+DATED = [name for name, status in STATUSES.items() if status.is_dated]

@@ -66,6 +66,12 @@ class Comparison:
         balanced = np.minimum(before, before[:, -1:] - before).max(axis=1) >= min_units
         return balanced & (self.tokens.sum(axis=1) >= self.table.settings.min_count)
 
+    def is_dateable(self, min_units: int) -> Bools:
+        """Tell which of these periods have enough units to date a change: `min_units`, or as many as is usual here."""
+        units = self.table.design.units[self.periods]
+        usual = np.quantile(units, 0.5, weights=units, method="inverted_cdf")
+        return units >= min(min_units, usual)
+
     def names(self) -> list[str]:
         """Return the names of these periods."""
         return [self.table.periods[period] for period in self.periods]

@@ -1,4 +1,4 @@
-"""Breaks in a series of shares."""
+"""Breaks in a series of shares, and 95% intervals for their dates."""
 
 from functools import cache
 from itertools import accumulate
@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from sparv_gramprof.core.arrays import Floats
+from sparv_gramprof.core.arrays import Floats, Ints, ratio
+
+_ALPHA = 0.05
 
 
 def breaks(shares: Floats, sizes: Floats, main: int) -> list[int]:
@@ -20,13 +22,49 @@ def breaks(shares: Floats, sizes: Floats, main: int) -> list[int]:
         sizes: The independent tokens that each period is worth, so that a thin one makes no break.
         main: The first period after the main break.
     """
-    found, penalty, signal = [main], 8 + 2 * np.log(len(shares)), 2 * np.arcsin(np.sqrt(shares))
+    found, penalty, signal = [main], 8 + 2 * np.log(len(shares)), _signal(shares)
     for start, end in ((0, main), (main, len(shares))):
         values, weights = signal[start:end], sizes[start:end]
         if end - start > 1 and weights @ (values - weights @ values / weights.sum()) ** 2 > penalty:
             ends = _segmenter().fit(np.column_stack([values, weights])).predict(pen=penalty)
             found += [start + period for period in ends[:-1]]
     return sorted(found)
+
+
+def break_interval(shares: Floats, sizes: Floats, split: int) -> tuple[int, int]:
+    """Return the earliest and the latest split at which the one break in a series may lie.
+
+    A split k has twice the log likelihood ratio Q(k) = (mean before - mean after)² / (1 / n before + 1 / n after), on
+    the signal of `breaks`. At the true split, max(Q) - Q has the limiting distribution (1 - exp(-x / 2))², whose 95%
+    point is 7.35 (Siegmund 1988). The interval spans the splits within that of the best, and the given one.
+    """
+    weight, moment = np.cumsum(sizes), np.cumsum(sizes * _signal(shares))
+    before, after = weight[:-1], weight[-1] - weight[:-1]
+    difference = ratio(moment[:-1], before) - ratio(moment[-1] - moment[:-1], after)
+    fit = difference**2 * before * after / weight[-1]
+    plausible = np.flatnonzero(fit >= fit.max() + 2 * np.log(1 - np.sqrt(1 - _ALPHA))) + 1
+    return min(int(plausible[0]), split), max(int(plausible[-1]), split)
+
+
+def unnoticed_periods(having: Ints, units: Ints, split: Ints) -> Ints:
+    """Return for how many periods after its split each word may have stayed in use without being attested.
+
+    A word that is in the share r of the units before the split is missed by n further ones with the chance (1 - r)^n.
+    The periods are counted for which that is at least 5%, except the last one, in which it is taken to be gone.
+
+    Args:
+        having: Words by periods: the units that have the word.
+        units: The units in each period.
+        split: The first period without each word.
+    """
+    passed = np.cumsum(units)
+    rate = ratio(having.sum(axis=1), passed[split - 1]).clip(max=1)
+    since = passed[:-1] - passed[split - 1, None]
+    return ((since > 0) & ((1 - rate[:, None]) ** since.clip(min=0) >= _ALPHA)).sum(axis=1)
+
+
+def _signal(shares: Floats) -> Floats:
+    return 2 * np.arcsin(np.sqrt(shares))
 
 
 def _segmenter() -> Any:

@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from sparv_gramprof.core.arrays import Floats, Ints, ratio
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
 from sparv_gramprof.stats.clustering import effective_size, intraclass_correlation
 from sparv_gramprof.stats.distances import divergence_terms
+from sparv_gramprof.stats.intervals import newcombe
 from sparv_gramprof.stats.unit_counts import PSEUDO_COUNT, UnitCounts
 
 
@@ -46,7 +47,9 @@ class Effects:
         self.class_shift[cells], self.icc[cells] = part.class_shift, part.icc
 
 
-def effect_sizes(words: UnitCounts, drifting: Floats, min_units: int, min_percent: float, margin: float) -> Effects:
+def effect_sizes(
+    words: UnitCounts, drifting: Floats, is_dateable: Bools, min_units: int, min_percent: float, margin: float
+) -> Effects:
     """Measure each vector across its best split.
 
     score = sqrt(max(D - C, 0)), where D is the Jensen-Shannon divergence in bits between the shares before and after,
@@ -55,12 +58,13 @@ def effect_sizes(words: UnitCounts, drifting: Floats, min_units: int, min_percen
     Args:
         words: The counts.
         drifting: Cells by units: the shares to expect if each word follows its class.
+        is_dateable: Which periods have enough text for a change to be dated to them.
         min_units: The units with the word that a split should have on both sides.
         min_percent: Values with no more than this percentage of their vector are left out of the scores.
         margin: How many standard deviations of chance are taken off, beyond its mean.
     """
     totals, squared_sizes = words.by_period(words.totals), words.by_period(words.totals**2)
-    split, choices = best_split(words, min_units)
+    split, choices = best_split(words, is_dateable, min_units)
     cell_split = split[words.vector]
     counts = before_and_after(words.by_period(words.counts), cell_split)
     tokens, squares = (before_and_after(each, split)[:, words.vector] for each in (totals, squared_sizes))
@@ -79,10 +83,31 @@ def effect_sizes(words: UnitCounts, drifting: Floats, min_units: int, min_percen
 
     expected = ratio(before_and_after(words.by_period(drifting * words.totals[words.vector]), cell_split), tokens)
     without_drift = np.maximum(shares - expected + expected.mean(axis=0), 0)
-    class_shift = expected[1] - expected[0]
+    # A share cannot move below 0 or above 1, however far its class does.
+    class_shift = (expected[1] - expected[0]).clip(-shares[0], 1 - shares[0])
     return Effects(
         split, corrected_distance(shares), corrected_distance(without_drift), squared_sizes, class_shift, icc
     )
+
+
+def shift_interval(
+    shares: Floats, totals: Floats, vector: Ints, cell: Ints, split: Ints, effects: Effects | None
+) -> tuple[Floats, Floats]:
+    """Return the 95% interval of some cells' change in share. Without `effects`, tokens count as independent."""
+    if effects:
+        totals = effective_size(totals, before_and_after(effects.squared_sizes[vector], split), effects.icc[cell])
+    return newcombe(shares, totals)
+
+
+def least_distance(shares: Floats, low: Floats, high: Floats) -> Floats:
+    """Return the Jensen-Shannon distance that a value's shift gives at the end of its interval that is nearest to 0.
+
+    The value is set against all others together, with its two shares moved equally far towards each other. Merging
+    values cannot raise the divergence, so this is a lower bound for the distance between the whole profiles.
+    """
+    middle, shift = shares.mean(axis=0), np.clip(0, low, high)
+    before, after = middle - shift / 2, middle + shift / 2
+    return np.sqrt(np.maximum(divergence_terms(before, after) + divergence_terms(1 - before, 1 - after), 0))
 
 
 def before_and_after(by_period: Floats | Ints, split: Ints) -> Floats:
@@ -92,7 +117,7 @@ def before_and_after(by_period: Floats | Ints, split: Ints) -> Floats:
     return np.stack([before, by_period.sum(axis=1, dtype=np.float64) - before])
 
 
-def best_split(words: UnitCounts, min_units: int) -> tuple[Ints, Ints]:
+def best_split(words: UnitCounts, is_dateable: Bools, min_units: int) -> tuple[Ints, Ints]:
     """Return each vector's split with the largest weighted χ², and how many splits there were to choose from.
 
     χ² = sum over values of (B - f * T)² / ((T + 1) * f * (1 - f)), where B is the value's weight before the split,
@@ -103,11 +128,12 @@ def best_split(words: UnitCounts, min_units: int) -> tuple[Ints, Ints]:
     before, whole, fraction = counts[:, :-1], counts[:, -1:], ratio(weight[:, :-1], weight[:, -1:])
     terms = (before - fraction[words.vector] * whole) ** 2 / (whole + PSEUDO_COUNT)
     chi_squared = ratio(words.sum @ terms, fraction * (1 - fraction))
-    # A change is dated to a period that has the word, with enough units on both sides if that can be had.
+    # A change is dated to a period that has the word. If they can be had, there are enough units on both sides, and
+    # then the period is not nearly empty.
     units = words.by_period(np.sign(words.totals))
     units_before = np.cumsum(units, axis=1)[:, :-1]
     on_smaller_side = np.minimum(units_before, units.sum(axis=1, keepdims=True) - units_before)
-    support = np.where(units[:, 1:] > 0, np.minimum(on_smaller_side, min_units), 0)
+    support = np.where(units[:, 1:] > 0, 2 * np.minimum(on_smaller_side, min_units) + is_dateable[1:], 0)
     is_allowed = support == support.max(axis=1, keepdims=True)
     return np.where(is_allowed, chi_squared, -1).argmax(axis=1) + 1, is_allowed.sum(axis=1)
 

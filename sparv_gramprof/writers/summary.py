@@ -6,7 +6,8 @@ import polars as pl
 
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.glossary import units
-from sparv_gramprof.writers.story import counted, span
+from sparv_gramprof.writers.periods import span
+from sparv_gramprof.writers.story import counted
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def summarise(changes: Changes) -> Summary:
         headline = f"{counted(judged, 'word')} scored, too few to label"
     else:
         headline = f"No word shows a change in its {aspect}" if judged else "No word could be judged"
-    extent = span(f"{periods['period'][0]} to {periods['period'][-1]}")
+    extent = span((periods["period"][0], periods["period"][-1]), changes.run)
     found = [
         f"The profiles rest on {counted(int(periods['tokens'].sum()), 'token')} in "
         f"{counted(int(periods['texts'].sum()), 'text')} and {counted(len(periods), 'period')}, {extent}.",

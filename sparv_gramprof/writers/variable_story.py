@@ -9,7 +9,8 @@ import polars as pl
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.variables import NO_VARIANT, SEVERAL
 from sparv_gramprof.writers.glossary import units
-from sparv_gramprof.writers.story import Row, counted, percent, span
+from sparv_gramprof.writers.periods import during
+from sparv_gramprof.writers.story import Row, counted, percent
 
 _DIFFERS = 0.05
 _NO_CURVE = {
@@ -99,8 +100,8 @@ def _headline(row: Row, periods: Sequence[Row], is_frequency: bool, run: Row) ->
         sum(each["count"] for each in side) / sum(each["total"] for each in side) for side in (early, late)
     )
     verb = "went" if row["fit"] == "poor" or before == after else "rose" if after > before else "fell"
-    start, end = (span(" to ".join(dict.fromkeys([side[0]["period"], side[-1]["period"]]))) for side in (early, late))
-    movement = f"from {amount(before, is_frequency)} in {start} to {amount(after, is_frequency)} in {end}"
+    start, end = (during((side[0]["period"], side[-1]["period"]), run) for side in (early, late))
+    movement = f"from {amount(before, is_frequency)} {start} to {amount(after, is_frequency)} {end}"
     dated = f", with its midpoint in {row['midpoint']:.0f}" if row["fit"] == "fits" and row["midpoint_in_data"] else ""
     return f"The {measure} {verb} {movement}{dated}."
 

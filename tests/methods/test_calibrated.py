@@ -5,14 +5,11 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 import pytest
-from scipy import stats
 from scipy.spatial.distance import jensenshannon
 
 from benchmarks.calibration import default_correlations, false_alarms, power
 from benchmarks.harness import ICEPAHC_PATTERN
 from sparv_gramprof import GramprofError, count, score
-from sparv_gramprof.stats.intervals import newcombe, wilson
-from sparv_gramprof.stats.permutation import q_values
 from sparv_gramprof.synthetic import write_corpus
 from tests.corpus import sentence
 
@@ -121,16 +118,6 @@ def test_the_score_is_the_distance_less_chance(scored):
     texts = [(1800 + n // 10, nouns("w", 900, 100) if n < 10 else nouns("w", 500, 500)) for n in range(20)]
     expected = jensenshannon([9, 1], [5, 5], base=2)
     assert expected - 0.01 < word(scored(texts, combine="max"), "w")["score"] < expected
-
-
-def test_q_values_and_intervals_match_published_formulas():
-    p = np.random.default_rng(1).random(200) ** 3
-    assert q_values(np.append(p, np.nan))[:-1] == pytest.approx(stats.false_discovery_control(p))
-    assert wilson(np.array(5 / 35), np.array(35.0)) == pytest.approx(
-        tuple(stats.binomtest(5, 35).proportion_ci(method="wilson"))
-    )
-    # Newcombe 1998, Statistics in Medicine 17, table II: 56/70 against 48/80.
-    assert newcombe(np.array([48 / 80, 56 / 70]), np.array([80.0, 70.0])) == pytest.approx((0.0524, 0.3339), abs=1e-4)
 
 
 def test_a_break_at_the_third_of_twelve_periods_and_none_in_a_flat_series(scored):

@@ -80,7 +80,8 @@ def test_the_exported_effect_sizes_and_drift(tmp_path, seed, periods, strata):
         row = scores.filter(lemma=f"w{word}").row(0, named=True)
         slow = reference.effect(profile, rest_of_class(profiles, word), period.tolist(), stratum.tolist())
         assert row["after_from"] == str(1800 + slow["split"])
-        assert (row["score"], row["own_score"]) == pytest.approx((slow["score"], slow["own_score"]), abs=1e-4)
+        expected = max(slow["score"], slow["least_score"][row["value"]] * (row["p"] <= 0.05))
+        assert (row["score"], row["own_score"]) == pytest.approx((expected, slow["own_score"]), abs=1e-4)
         assert row["class_shift"] == pytest.approx(slow["class_shift"][row["value"]], abs=1e-4)
         assert (row["shift_low"], row["shift_high"]) == pytest.approx(slow["interval"][row["value"]], abs=1e-4)
 

@@ -39,10 +39,8 @@ def largest_shifts(changes: Changes) -> list[dict[str, Any]]:
     )
     shift = (pl.col("share_after") - pl.col("share_before")).abs().round(9)
     sums = sums.filter(shift >= _LEAST_SHIFT).sort(-shift, pl.col("early") + pl.col("late"), *_KEY)
-    sides = {"before": _between(names[:split]), "after": _between(names[split:])}
+    sides = {"before_from": names[0], "before_to": names[split - 1], "after_from": names[split], "after_to": names[-1]}
     rows = sums.unique(["pos", "category"], keep="first", maintain_order=True).head(_MOST_SHIFTS).to_dicts()
-    return [row | sides | {"headline": f"The {movement(members(row['pos']), row | sides)}"} for row in rows]
-
-
-def _between(names: list[str]) -> str:
-    return " to ".join(dict.fromkeys([names[0], names[-1]]))
+    return [
+        row | sides | {"headline": f"The {movement(members(row['pos']), row | sides, changes.run)}"} for row in rows
+    ]

@@ -9,16 +9,17 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.model.changes import IS_TREND_ONLY, Changes
+from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.statuses import STATUSES
 from sparv_gramprof.writers.glossary import measure, members
+from sparv_gramprof.writers.periods import around, side, span
 from sparv_gramprof.writers.report.drift import class_series, largest_shifts
 from sparv_gramprof.writers.report.senses import sense_series
 from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, sparklines, step
 from sparv_gramprof.writers.report.variables import variable_pages, word_groups
 from sparv_gramprof.writers.senses import described_senses
 from sparv_gramprof.writers.shortlist import shortlist
-from sparv_gramprof.writers.story import tell
+from sparv_gramprof.writers.story import is_trend_only, tell
 from sparv_gramprof.writers.summary import summarise, trend_counts
 
 BUDGET = 10_000_000
@@ -110,9 +111,13 @@ def _affordable(tables: dict[str, pl.DataFrame], words: int) -> int:
 
 def _stories(words: pl.DataFrame, changes: Changes) -> pl.DataFrame:
     senses = described_senses(changes)
-    stories = [tell(row, changes.run, senses) for row in words.iter_rows(named=True)]
-    sides = [pl.when(IS_TREND_ONLY).then(f"trend_{side}").otherwise(side).alias(side) for side in ("before", "after")]
-    return words.select("id", *sides, "texts", "word_class").with_columns(
+    run, stories, sides = changes.run, [], []
+    for row in words.iter_rows(named=True):
+        stories.append(tell(row, run, senses))
+        both = around(row["trend_at"], run) if is_trend_only(row) else (side(row, "before"), side(row, "after"))
+        sides.append([span(stretch, run) if all(stretch) else None for stretch in both])
+    return words.select("id", "^(before|after)_(from|to)$", "texts", "word_class").with_columns(
+        *pl.DataFrame(sides, {"before": pl.String, "after": pl.String}, orient="row"),
         headline=pl.Series([story.headline for story in stories], dtype=pl.String),
         evidence=pl.Series(["\n".join(story.evidence) for story in stories], dtype=pl.String),
         cautions=pl.Series([" ".join(story.cautions) for story in stories], dtype=pl.String),

@@ -33,6 +33,7 @@ function timeline(width, y, marks) {
 }
 
 const TINT = "#d6e9f4";
+const BLUSH = "rgba(200, 70, 40, 0.1)";
 const PERCENTS = { format: d3.format(".3~%") };
 const HALF_BAR = Math.min(0.41, 0.17 + 0.05 * periods.length);
 const BARS = { x1: (d) => d.step - HALF_BAR, x2: (d) => (d.last ?? d.step) + HALF_BAR };
@@ -68,9 +69,18 @@ function breakMarks(breaks, labelled) {
   ];
 }
 
+/** The 95% interval of each break's date, as a pale band. */
+function dateMarks(changes) {
+  const x = (period) => periods.indexOf(period) - 0.5;
+  return Plot.rect(changes, { x1: (row) => x(row.change_at_low), x2: (row) => x(row.change_at_high), fill: BLUSH });
+}
+
 /** The share over each whole side of a finding, as two level lines. */
 function sideMarks(finding) {
-  const sides = ["before", "after"].map((side) => ({ steps: stepsOf(finding[side]), share: finding[`share_${side}`] }));
+  const sides = ["before", "after"].map((side) => ({
+    steps: ["from", "to"].map((end) => periods.indexOf(finding[`${side}_${end}`])),
+    share: finding[`share_${side}`],
+  }));
   const ends = { x1: (d) => d.steps[0] - 0.5, x2: (d) => d.steps[1] + 0.5 };
   return Plot.ruleY(sides, { y: "share", ...ends, stroke: RED, strokeWidth: 2.5, strokeOpacity: 0.85 });
 }
@@ -98,6 +108,7 @@ function shareChart(word, feature, height, top) {
   const isFinding = (word.apparent_status ?? word.status) === "changed" && tag(word) === tag(feature);
   const changes = word.changepoints.filter((row) => tag(row) === tag(feature));
   const breaks = d3.sort(changes, (row) => !row.main).map((row) => row.change_at);
+  const vague = changes.filter((row) => row.change_at_low !== row.change_at_high);
   const intervals = points.filter((d) => d.low != null);
   const interval = (d) => (d.low == null ? "" : `\n95% interval ${percent(d.low)} to ${percent(d.high)}`);
   const highest = top ?? d3.max([...points, ...others], (d) => d.high ?? d.share);
@@ -114,6 +125,7 @@ function shareChart(word, feature, height, top) {
       others.length && { label: `all ${meta.classes[word.word_class]}`, colour: GREY, shape: "dashes" },
       isFinding && periods.length > 2 && { label: "before and after", colour: RED, shape: "line" },
       breaks.length && periods.length > 2 && { label: "change point", colour: RED, shape: "dashes" },
+      vague.length && { label: "95% interval of its date", colour: BLUSH },
     ].filter(Boolean),
     plot(width) {
       const room = (width - 52) / periods.length;
@@ -121,6 +133,7 @@ function shareChart(word, feature, height, top) {
       return {
         r: { range: [radius / 3.5, radius] },
         ...timeline(width, { ...PERCENTS, ticks: Math.max(3, height / 70), scale: { domain: [0, highest || 1] } }, [
+          dateMarks(vague),
           Plot.ruleX(intervals, {
             x: "step",
             y1: "low",

@@ -76,10 +76,3 @@ function classShares(pos, { category, value }) {
   const steps = row ? d3.range(periods.length).filter((step) => meta.periods[step].tokens) : [];
   return steps.map((step) => ({ step, share: row.share[row.period.indexOf(step)] ?? 0 }));
 }
-
-/** Return the first and the last period of a side, such as "1800-1809 to 1870-1879". */
-function stepsOf(side) {
-  if (periods.includes(side)) return [periods.indexOf(side), periods.indexOf(side)];
-  const first = periods.findIndex((period) => side.startsWith(`${period} to `));
-  return [first, periods.indexOf(side.slice(periods[first].length + " to ".length))];
-}

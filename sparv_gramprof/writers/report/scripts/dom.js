@@ -50,8 +50,8 @@ function menu(label, options, chosen, onchange) {
 const orBlank = (format) => (value) => (value == null ? "" : format(value));
 const whole = orBlank(d3.format(",d"));
 const percent = orBlank(d3.format(".0%"));
-const decimal = orBlank(d3.format(".3f"));
-const chance = orBlank((value) => (value < 0.001 ? "<0.001" : value.toFixed(3)));
+const decimal = orBlank((value) => (value > 0 && value < 0.0005 ? "<0.001" : d3.format(".3f")(value)));
+const chance = orBlank((value) => (value < 0.001 ? value.toExponential(0) : value.toFixed(3)));
 const dashed = (period) => period?.replace(/^(\d{3,4})-(?:\d{3,4} to \d{3,4}-)?(\d{3,4})$/, "$1–$2");
 const tag = (row) => (row.category == null ? "" : `${row.category} = ${row.value}`);
 const link = (page, parameters = []) => `#/${page}?${new URLSearchParams(parameters)}`.replace(/\?$/, "");

@@ -7,7 +7,7 @@ function sentencesSection(word) {
     const none = word.examples.length > 0 && h("p.note", "No sentence to show on this side.");
     return h(
       "div.side",
-      h("h3", side === "before" ? "Before" : "After", " ", h("span.quiet", dashed(word[side]))),
+      h("h3", side === "before" ? "Before" : "After", " ", h("span.quiet", word[side])),
       lines.length ? lines : none,
       word.queries.filter((row) => row.side === side).map(queryLine),
     );
