@@ -105,7 +105,10 @@ def _words(pairs: pl.DataFrame, movable: pl.DataFrame, tagged: pl.DataFrame, nam
         new="form", to_lemma="lemma", to_pos="pos", new_tokens="tokens", new_total=pl.col("tokens").sum().over("form")
     )
     words = movable.join(pairs.select("new", "rule", "is_ending", form="old"), on="form")
-    words = words.with_columns(respelled=lemma.str.to_lowercase().replace(pairs["old"], pairs["new"]))
+    # A lemma that only repeats the form is a tagger's guess, and says nothing about which word it is.
+    lower = lemma.str.to_lowercase()
+    respelled = pl.when(lower == pl.col("form")).then(pl.lit("")).otherwise(lower.replace(pairs["old"], pairs["new"]))
+    words = words.with_columns(respelled=respelled)
     words = words.join(known, on="lemma", how="left").join(choices, on="new")
     same_lemma = (to_lemma == lemma) | (to_lemma.str.to_lowercase() == pl.col("respelled"))
     same_pos = pl.col("to_pos").eq_missing(pl.col("pos"))
