@@ -60,7 +60,7 @@ def counted(
     """
     with writing(), FileLock(cache / "lock"):
         own, read = count_sources(sources, options, cache, progress) if sources else (None, [])
-        yield with_included(own, options, corpus), read
+        yield replace(with_included(own, options, corpus), cache=cache), read
 
 
 def count_sources(

@@ -11,10 +11,10 @@ from sparv_gramprof.config import Options
 from sparv_gramprof.config.stages import ProfileSettings, TableSettings
 from sparv_gramprof.core.files import fingerprint
 from sparv_gramprof.core.parallel import Progress
+from sparv_gramprof.core.saved import saved
 from sparv_gramprof.embeddings.space import embed
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.findings.analysis import Analysis
-from sparv_gramprof.findings.saved_tests import saved_tests
 from sparv_gramprof.findings.tables import make_tables
 from sparv_gramprof.methods import contextual
 from sparv_gramprof.methods.measuring import Measured, measure
@@ -101,7 +101,8 @@ class Scorer:
         if cache is None or not method.criterion.permutations:
             return run()
         stages = repr([TableSettings.of(options), ProfileSettings.of(options), settings])
-        return saved_tests(cache, [self._counts.key, stages, list(map(fingerprint, options.files))], run)
+        inputs = [self._counts.key, stages, list(map(fingerprint, options.files))]
+        return saved(cache / "permutation-tests.saved", inputs, run)
 
     def _check(self, options: Options) -> None:
         if options.method == "contextual":

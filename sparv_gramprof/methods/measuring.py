@@ -1,6 +1,6 @@
 """One pass over the units, which serves the effect sizes and all permutation tests."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,12 +14,13 @@ from sparv_gramprof.profiles.old_spellings import OldSpellings
 from sparv_gramprof.profiles.vectors import Vectors
 from sparv_gramprof.stats.drift import drifting_shares
 from sparv_gramprof.stats.effects import Effects, effect_sizes
-from sparv_gramprof.stats.permutation import PermutationTest
+from sparv_gramprof.stats.permutation import PermutationTest, q_values
 from sparv_gramprof.stats.residuals import Residuals
 from sparv_gramprof.stats.shuffles import Shuffles
 from sparv_gramprof.stats.unit_counts import UnitCounts
 
 _COUNTS_AT_ONCE = 500_000
+_MATCHES_AT_THRESHOLD = 5
 _MOST_HELD = 30_000_000
 """Residuals that may wait for further rounds. Where most words change, this is what bounds the memory."""
 
@@ -85,11 +86,9 @@ def measure(
     """
     size = len(comparison.tokens), len(vectors.starts)
     effects = Effects.empty(len(vectors.starts), len(vectors.word), len(comparison.periods))
-    spellings = OldSpellings.of(comparison.table) if permutations else None
-    within = WithinSpelling(spellings, vectors, comparison) if spellings else None
     tests = [
         PermutationTest(shuffles_of(comparison), *size, permutations.alpha, permutations.max_permutations)
-        for _ in ("change", "own", "spelling")[: 3 if within else 2]
+        for _ in ("change", "own")
         if permutations
     ]
     tested_tokens = comparison.tokens.sum(axis=1) * comparison.testable(settings.min_texts)
@@ -100,27 +99,19 @@ def measure(
 
     def first_round(rows: slice) -> tuple[int, list[Residuals]]:
         """Measure a few words, and return how many of them are tested, and the residuals of those still open."""
-        numbers, vector = np.unique(vectors.vector[cells[rows]], return_inverse=True)
-        counts = vectors.by_unit(cells[rows], comparison.columns).toarray()
-        words = UnitCounts(counts, vector, comparison.step, comparison.stratum)
+        numbers, words = _unit_counts(vectors, comparison, cells[rows])
         drifting = drifting_shares(words, classes[class_row[rows]].toarray())
         found = effect_sizes(words, drifting, is_dateable, settings.min_texts, settings.filter, settings.margin)
         effects.fill(numbers, cells[rows], found)
         word = vectors.word[vectors.starts[numbers]]
-        steady, tokens = words.steady_shares(), tested_tokens[word]
-        nulls = [(steady, tokens), (drifting, tokens)]
-        if within:
-            spelled, drifting = within.shares(words, cells[rows], steady, drifting)
-            nulls = [(steady, tokens), (drifting, tokens), (spelled, tokens * within.is_respelled[word])]
         still_open = [
-            test.start(Residuals.of(words, expected, numbers, word, tokens))
-            for test, (expected, tokens) in zip(tests, nulls, strict=False)
+            test.start(Residuals.of(words, expected, numbers, word, tested_tokens[word]))
+            for test, expected in zip(tests, (words.steady_shares(), drifting), strict=False)
         ]
         return int(np.count_nonzero(tested_tokens[np.unique(word)])), still_open
 
     held: list[list[Residuals]] = [[] for _ in tests]
     testable, in_hand = int(np.count_nonzero(tested_tokens)), 0
-    respelled = int(np.count_nonzero(tested_tokens * within.is_respelled)) if within else 0
     pieces = _whole_words(vectors.word[cells], len(comparison.columns))
     # Our threads share out all of the work. Those of BLAS would only speed up the products, and spin meanwhile.
     with threadpool_limits(1, "blas"):
@@ -129,15 +120,48 @@ def measure(
             for parts, part in zip(held, still_open, strict=True):
                 parts.append(part)
             if number == len(pieces) or sum(part.cells.size for parts in held for part in parts) > _MOST_HELD:
-                for test, parts, among in zip(tests, held, (testable, testable, respelled), strict=False):
-                    test.settle(parts, comparisons * among, in_hand / max(testable, 1))
+                for test, parts in zip(tests, held, strict=True):
+                    test.settle(parts, comparisons * testable, in_hand / max(testable, 1))
                 in_hand = 0
     untested = Tested(*(np.full(length, np.nan) for length in size))
-    change, own, *others = [Tested(test.p_values(), test.z) for test in tests] or (untested, untested)
-    if not (within and permutations):
-        return Measured(effects, change, own, np.zeros(size[0], bool))
-    z, is_spelling = within.verdicts(change.p, change.z, others[0].p, others[0].z, permutations.alpha)
-    return Measured(effects, Tested(change.p, z), own, is_spelling)
+    change, own = [Tested(test.p_values(), test.z) for test in tests] or (untested, untested)
+    measured = Measured(effects, change, own, np.zeros(size[0], bool))
+    return _within_spellings(measured, vectors, comparison, permutations, comparisons) if permutations else measured
+
+
+def _within_spellings(
+    measured: Measured, vectors: Vectors, comparison: Comparison, settings: PermutationSettings, comparisons: int
+) -> Measured:
+    """Test the respelled words that seem to have changed once more, with their spelling held still."""
+    p, z = measured.change.p, measured.change.z
+    # Several comparisons share one false discovery rate, so any p up to alpha may yet be called a change.
+    largest_p = p[q_values(p) <= settings.alpha].max(initial=0)
+    is_changed = p <= (largest_p if comparisons == 1 else settings.alpha)
+    if not (spellings := OldSpellings.of(comparison.table, is_changed)):
+        return measured
+    within = WithinSpelling(spellings, vectors, comparison)
+    cells, tokens = vectors.cells_of(within.words), comparison.tokens.sum(axis=1)
+    largest_p = largest_p or settings.alpha / comparisons
+    most = min(settings.max_permutations, int(_MATCHES_AT_THRESHOLD / largest_p))
+    test = PermutationTest(shuffles_of(comparison), len(p), len(z), settings.alpha, most)
+
+    def first_round(rows: slice) -> Residuals:
+        numbers, words = _unit_counts(vectors, comparison, cells[rows])
+        word = vectors.word[vectors.starts[numbers]]
+        return test.start(Residuals.of(words, within.shares(words, cells[rows]), numbers, word, tokens[word]))
+
+    with threadpool_limits(1, "blas"):
+        still_open = list(ordered_map(first_round, _whole_words(vectors.word[cells], len(comparison.columns))))
+        test.settle(still_open, comparisons * int(np.count_nonzero(~np.isnan(p))), 1)
+    z, is_spelling = within.verdicts(z, test.z, test.p_values(), largest_p)
+    return replace(measured, change=Tested(p, z), is_spelling=is_spelling)
+
+
+def _unit_counts(vectors: Vectors, comparison: Comparison, cells: Ints) -> tuple[Ints, UnitCounts]:
+    """Return the numbers of the vectors that some cells make up, and their counts."""
+    numbers, vector = np.unique(vectors.vector[cells], return_inverse=True)
+    counts = vectors.by_unit(cells, comparison.columns).toarray()
+    return numbers, UnitCounts(counts, vector, comparison.step, comparison.stratum)
 
 
 def _whole_words(word: Ints, units: int) -> list[slice]:

@@ -5,13 +5,12 @@ A parser treats an old spelling differently from the new one, so a word's profil
 
 import numpy as np
 
-from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio, run_starts
 from sparv_gramprof.profiles.categories import MORPHOLOGY
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.old_spellings import OldSpellings
 from sparv_gramprof.profiles.vectors import Vectors
 from sparv_gramprof.stats.covariates import adjusted_shares
-from sparv_gramprof.stats.permutation import q_values
 from sparv_gramprof.stats.unit_counts import UnitCounts
 
 _SLACK, _LEAST_KEPT = 2.0, 0.8
@@ -23,30 +22,20 @@ class WithinSpelling:
     """Gives the shares to expect of respelled words, if spelling is all that changes.
 
     Attributes:
-        is_respelled: Which words need the test.
+        words: The words that need the test.
     """
 
     def __init__(self, spellings: OldSpellings, vectors: Vectors, comparison: Comparison) -> None:
         self._spellings, self._vectors, self._comparison = spellings, vectors, comparison
         self._is_morphology = (vectors.frame["family"] == MORPHOLOGY).to_numpy()
         reach = spellings.reach.sum(axis=1)[spellings.row]
-        self.is_respelled: Bools = (spellings.row >= 0) & (reach >= _LEAST_REACH)
+        self.words = np.flatnonzero((spellings.row >= 0) & (reach >= _LEAST_REACH))
 
-    def shares(self, words: UnitCounts, cells: Ints, *expected: Floats) -> list[Floats]:
-        """Return each of some expected shares with the effect of spelling added, given the counts' cells."""
-        chosen = self.is_respelled[self._vectors.word[cells]]
-        if not chosen.any():
-            return list(expected)
-        cells = cells[chosen]
-        numbers, vector = np.unique(self._vectors.vector[cells], return_inverse=True)
-        respelled = UnitCounts(words.counts[chosen], vector, self._comparison.step, self._comparison.stratum)
-        row = self._spellings.row[self._vectors.word[self._vectors.starts[numbers]]]
+    def shares(self, words: UnitCounts, cells: Ints) -> Floats:
+        """Return the shares to expect in each unit, given the counts of some cells."""
+        row = self._spellings.row[self._vectors.word[cells[run_starts(words.vector)]]]
         covariates = self._spellings.share[row][:, :, self._comparison.columns]
-        limits = self._limits(respelled, cells)
-        adjusted = [np.broadcast_to(shares, words.counts.shape).copy() for shares in expected]
-        for shares in adjusted:
-            shares[chosen] = adjusted_shares(respelled, shares[chosen], covariates, limits)
-        return adjusted
+        return adjusted_shares(words, words.steady_shares(), covariates, self._limits(words, cells)).astype(np.float32)
 
     def _limits(self, words: UnitCounts, cells: Ints) -> tuple[Floats, Floats]:
         """Return cells by spellings, twice: the least and the most that an old spelling can add to a share.
@@ -67,17 +56,18 @@ class WithinSpelling:
         lowest = np.where(is_feature, np.minimum(effect, 0), -highest)
         return lowest, np.where(is_feature, np.maximum(effect, 0), highest)
 
-    def verdicts(self, p: Floats, z: Floats, within_p: Floats, within_z: Floats, alpha: float) -> tuple[Floats, Bools]:
+    def verdicts(self, z: Floats, within_z: Floats, within_p: Floats, largest_p: float) -> tuple[Floats, Bools]:
         """Return the z of each vector that is to be reported, and which words owe their change to spelling.
 
-        A change holds if its p within spellings is as small as that of some word that is called changed, or if four
-        fifths of its z remain. The z within spellings then says which categories carry it.
+        A change holds if its p within spellings is at most the `largest_p` of the changed words, or if four fifths of
+        its z remain. The z within spellings then says which categories carry it.
         """
-        word = self._vectors.word[self._vectors.starts]
-        word = np.minimum(word, len(p) - 1)  # Word classes come after the words, and have no z.
-        largest = np.full((2, len(p)), -np.inf)
+        tested = np.flatnonzero(~np.isnan(within_z))
+        word = self._vectors.word[self._vectors.starts[tested]]
+        largest = np.full((2, len(within_p)), -np.inf)
         for found, values in zip(largest, (z, within_z), strict=True):
-            np.fmax.at(found, word, values)
-        holds = (within_p <= p[q_values(p) <= alpha].max(initial=0)) | (largest[1] >= _LEAST_KEPT * largest[0])
-        is_tested = ~np.isnan(within_p)
-        return np.where((is_tested & holds)[word], within_z, z), is_tested & ~holds
+            np.fmax.at(found, word, values[tested])
+        holds = (within_p <= largest_p) | (largest[1] >= _LEAST_KEPT * largest[0])
+        reported = z.copy()
+        reported[tested[holds[word]]] = within_z[tested[holds[word]]]
+        return reported, ~holds

@@ -56,6 +56,7 @@ class Counts:
         sources: The names of all source files, also of the empty ones.
         tokens: The tokens that were counted, whose texts have the first numbers. Loaded counts have none.
         variables: A `TALLY` for each variable that has been counted in all the texts, by a digest of its definition.
+        cache: A folder in which to keep what is learned from the counts, if a run has one.
     """
 
     texts: pl.DataFrame
@@ -64,6 +65,7 @@ class Counts:
     sources: Sequence[str]
     tokens: TokenStore | None = None
     variables: Mapping[str, pl.DataFrame] = field(default_factory=dict)
+    cache: Path | None = None
 
     @property
     def has_all_forms(self) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from sparv_gramprof.core.arrays import Floats, Ints, ratio
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
 from sparv_gramprof.core.matrices import summing
 from sparv_gramprof.lexicon.rules import folded
 from sparv_gramprof.model.counts import FEATS, WORD
@@ -20,7 +20,7 @@ _PSEUDO_TOKENS = 0.01
 
 @dataclass(frozen=True)
 class OldSpellings:
-    """The older spellings of the scorable words. A spelling of a word is its forms that the same rules apply to.
+    """The older spellings of some words. A spelling of a word is its forms that the same rules apply to.
 
     Attributes:
         row: Each word's row in the arrays below, or -1 if none of its tokens were respelled.
@@ -37,12 +37,12 @@ class OldSpellings:
     excess: csr_array | None
 
     @classmethod
-    def of(cls, table: Table) -> Self | None:
-        """Return the spellings, or None if no scorable word has several."""
+    def of(cls, table: Table, wanted: Bools) -> Self | None:
+        """Return the spellings of the words that are wanted, or None if none of them has several."""
         if (old := table.respelled.old_forms) is None:
             return None
         members = table.vocabulary.members.select("word", "lemma", "pos")
-        members = members.filter(table.scorable[members["word"].to_numpy()])
+        members = members.filter(wanted[members["word"].to_numpy()])
         bundles = old.words.join(members, on=["lemma", "pos"], nulls_equal=True)
         if not len(bundles):
             return None

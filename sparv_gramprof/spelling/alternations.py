@@ -10,7 +10,6 @@ from sparv_gramprof.spelling.substitutions import shared_start
 from sparv_gramprof.spelling.usage import Usage
 
 _FEWEST_TOKENS, _FEWEST_TEXTS = 20, 5
-_LEAST_FACTOR = 1.5
 _CELL = ["lemma", "pos", "feats"]
 
 
@@ -18,8 +17,7 @@ def find_alternations(usage: Usage, pairs: pl.DataFrame, alpha: float) -> pl.Dat
     """Return the `old` and `new` forms of a cell between which usage shifts over time, and the `change` of ending.
 
     The commonest form of each cell is set against each of the others. The test is z = r * sqrt(n - 1), for the
-    correlation r between a text's date and its share of one form, with Bonferroni's correction. The odds of the form
-    must also change by half from the earlier texts to the later.
+    correlation r between a text's date and its share of one form, with Bonferroni's correction.
 
     Args:
         usage: The forms, with the counts of old spellings moved to the new.
@@ -40,9 +38,7 @@ def find_alternations(usage: Usage, pairs: pl.DataFrame, alpha: float) -> pl.Dat
     excess = (share - share.sum(axis=1, keepdims=True) / texts) * has
     correlation = ratio((excess * time).sum(axis=1), np.sqrt((excess**2).sum(axis=1) * (time**2).sum(axis=1)))
     z = correlation * np.sqrt(texts[:, 0] - 1)
-    early, late = (ratio((share * side).sum(axis=1), side.sum(axis=1)) for side in (time < 0, time > 0))
-    odds = early * (1 - late), late * (1 - early)
-    is_shift = (2 * ndtr(-np.abs(z)) * len(z) <= alpha) & (np.maximum(*odds) >= _LEAST_FACTOR * np.minimum(*odds))
+    is_shift = 2 * ndtr(-np.abs(z)) * len(z) <= alpha
     falls = pl.Series(z < 0)
     found = rivals.select(old=pl.when(falls).then(form).otherwise(main), new=pl.when(falls).then(main).otherwise(form))
     found = found.filter(is_shift)

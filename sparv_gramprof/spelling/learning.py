@@ -11,7 +11,6 @@ import polars as pl
 from scipy.special import bdtrc
 
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
-from sparv_gramprof.spelling.pairs import judged_pairs
 from sparv_gramprof.spelling.substitutions import END, Rule, shared_start
 from sparv_gramprof.spelling.usage import Usage
 
@@ -21,6 +20,7 @@ _LEAST_PRECISION, _FEWEST_STEMS, _STEM_LETTERS = 0.4, 3, 4
 _FAILURE_COST = 0.5
 _ALPHA = 0.05
 _LEAST_AGREEMENT = 0.3
+_HABIT = 0.15
 _MOST_RULES = 150
 _ENDING_SHARE = 0.6
 _FIELDS = list(Rule._fields)
@@ -31,21 +31,25 @@ class Learned:
     """A rule and its evidence.
 
     Attributes:
+        name: What the tables call it.
+        kind: `spelling`, `ending` for a change of inflection, or `word` for the respelling of a single word.
         rule: The substitution.
         precision: The share of the pairs that fit it which look respelled.
         old_share: For each text, the share of those pairs that it spells in the old way.
-        is_ending: Whether it is a change of inflection rather than of spelling.
     """
 
+    name: str
+    kind: str
     rule: Rule
     precision: float
     old_share: Floats
-    is_ending: bool
 
 
-def learn_rules(usage: Usage) -> list[Learned]:
-    """Return the rules, taken greedily by the pairs that they newly explain, less half of those that they get wrong."""
-    pairs = judged_pairs(usage)
+def learn_rules(usage: Usage, pairs: pl.DataFrame) -> list[Learned]:
+    """Return the rules, given the result of `judged_pairs`.
+
+    They are taken greedily, by the pairs that they newly explain, less half of those that they get wrong.
+    """
     first, second, avoiding = (pairs[name].to_numpy() for name in ("first", "second", "avoiding"))
     stem = usage.forms.gather(second).str.head(_STEM_LETTERS).rank("dense").to_numpy()
     candidates = _candidates(pairs)
@@ -67,10 +71,11 @@ def learn_rules(usage: Usage) -> list[Learned]:
         precision = len(explained) / (gain[best] + failures[best])
         if precision < _LEAST_PRECISION or len(set(stem[explained])) < _FEWEST_STEMS:
             continue
-        old_share = _old_share(usage, first[evidence], second[evidence])
+        old_share = share_of_old(usage, first[evidence], second[evidence])
         if _leads_forward(usage, first[evidence], second[evidence], old_share, learned):
             rule = Rule(*candidates.select(_FIELDS).row(best))
-            learned.append(Learned(rule, float(precision), old_share, _is_ending(usage, rule, pairs)))
+            kind = "ending" if _is_ending(usage, rule, pairs) else "spelling"
+            learned.append(Learned(rule.name, kind, rule, float(precision), old_share))
             unexplained[np.isin(first, first[explained]) | np.isin(second, first[explained])] = False
     return learned
 
@@ -106,7 +111,7 @@ def _agree(usage: Usage, old: Ints, new: Ints) -> Bools:
     return with_old - with_new >= _LEAST_AGREEMENT
 
 
-def _old_share(usage: Usage, old: Ints, new: Ints) -> Floats:
+def share_of_old(usage: Usage, old: Ints, new: Ints) -> Floats:
     """Return each text's share of old spellings. One with few of the words is taken to spell as its contemporaries."""
     olds, news = (votes.sum(axis=0) for votes in usage.votes(old, new))
     nearness = np.exp(-10 * np.abs(usage.time[:, None] - usage.time))
@@ -117,16 +122,19 @@ def _old_share(usage: Usage, old: Ints, new: Ints) -> Floats:
 def _leads_forward(usage: Usage, old: Ints, new: Ints, old_share: Floats, learned: Sequence[Learned]) -> bool:
     """Tell whether a rule, and not its reverse, leads from the older spelling to the newer.
 
-    The dates decide if they can. Where early works come in modern editions they cannot, and two other signs count
-    too: lemmas have the new spelling, and a text that is old by one rule is old by the others.
+    The dates decide if they can. They cannot where early works come in modern editions. The habit of a few texts then
+    gives way to the spelling of the many. Failing that, two other signs are weighed with the dates: the tagger knows
+    the new spelling better, and a text that is old by one rule is old by the others.
     """
     by_date = decline(old_share, usage.time)
     if abs(by_date) >= DATED_Z:
         return by_date > 0
-    pairs = zip(*(column.gather(rows) for column in (usage.forms, usage.lemmas) for rows in (old, new)), strict=True)
-    by_lemma = np.mean([np.sign(_shared(new, lemmas) - _shared(old, lemmas)) for old, new, *lemmas in pairs])
+    if not _HABIT < old_share.mean() < 1 - _HABIT:
+        return bool(old_share.mean() < _HABIT)
+    spellings = [column.gather(rows) for column in (usage.forms, usage.lemmas) for rows in (old, new)]
+    by_lemma = np.mean([_lemma_vote(*pair) for pair in zip(*spellings, strict=True)])
     by_others = _correlation(old_share, np.mean([each.old_share for each in learned], axis=0)) if learned else 0
-    return bool(by_date / DATED_Z + 3 * by_lemma + by_others > 0)
+    return bool(by_date / DATED_Z + 1.5 * by_lemma + by_others > 0)
 
 
 def decline(share: Floats, time: Floats) -> float:
@@ -134,9 +142,13 @@ def decline(share: Floats, time: Floats) -> float:
     return -_correlation(share, time) * float(np.sqrt(len(time) - 1))
 
 
-def _shared(form: str, lemmas: Sequence[str]) -> int:
-    """Return how many letters a form has in common with the starts of some lemmas."""
-    return sum(shared_start(form, lemma.lower()) for lemma in lemmas)
+def _lemma_vote(old: str, new: str, old_lemma: str, new_lemma: str) -> int:
+    """Return 1 if the lemmas suggest that the tagger knows the new form better, -1 if the old, and otherwise 0."""
+    if old_lemma == new_lemma:
+        old_fit, new_fit = (shared_start(form, new_lemma.lower()) for form in (old, new))
+        return int(np.sign(new_fit - old_fit))
+    # A tagger that does not know a form gives it as its own lemma.
+    return (old_lemma.lower() == old) - (new_lemma.lower() == new)
 
 
 def _correlation(first: Floats, second: Floats) -> float:

@@ -18,33 +18,29 @@ _LEAST_TAKEOVER = 0.5
 _PRIOR_PAIRS = 2
 
 
-def match_forms(usage: Usage, learned: Sequence[Learned], apart: Sequence[str] = ()) -> pl.DataFrame:
-    """Return each `old` form with its `new` spelling, and the numbers of the `rules` that lead there.
-
-    The forms in `apart` are left as they are.
-    """
-    if not learned:
+def match_forms(usage: Usage, learned: Sequence[Learned], rows: Ints) -> pl.DataFrame:
+    """Return the `old` forms among some rows, each with its `new` spelling and the `rules` that lead there."""
+    if not learned or not len(rows):
         return pl.DataFrame(schema={"old": pl.String, "new": pl.String, "rules": pl.List(pl.UInt32)})
     attested = pl.DataFrame({"result": usage.forms}).with_row_index("second")
-    pairs = rewritten(usage.forms, [each.rule for each in learned]).join(attested, on="result")
-    first, second = pairs["first"].to_numpy(), pairs["second"].to_numpy()
+    pairs = rewritten(usage.forms.gather(rows), [each.rule for each in learned]).join(attested, on="result")
+    first, second = rows[pairs["first"].to_numpy()], pairs["second"].to_numpy()
     pairs = pairs.rename({"result": "new"}).with_columns(pl.col("rules").list.unique().list.sort())
     evidence, precision, lingering, replacing = np.zeros((4, len(pairs)))
-    for rules, rows in pairs.with_row_index().group_by("rules").agg("index").iter_rows():
+    for rules, alike in pairs.with_row_index().group_by("rules").agg("index").iter_rows():
         shares = np.array([learned[rule].old_share for rule in rules])
-        evidence[rows] = _evidence(usage, first[rows], shares.min(axis=0))
-        precision[rows] = np.prod([learned[rule].precision for rule in rules])
+        evidence[alike] = _evidence(usage, first[alike], shares.min(axis=0))
+        precision[alike] = np.prod([learned[rule].precision for rule in rules])
         is_new = 1 - shares.max(axis=0)
-        lingering[rows], replacing[rows] = usage.present[first[rows]] @ is_new, usage.present[second[rows]] @ is_new
+        lingering[alike], replacing[alike] = usage.present[first[alike]] @ is_new, usage.present[second[alike]] @ is_new
     pairs = pairs.with_columns(old=usage.forms.gather(first), evidence=evidence, precision=precision, support=replacing)
     pairs = pairs.filter(
         pl.col("evidence") + _prior() >= _LEAST_LOG_ODDS,
         # A word that fades away is not respelled as a misprint that happens to fit a rule.
         replacing >= _LEAST_TAKEOVER * lingering,
-        ~pl.col("old").is_in(apart),
     )
     best = pairs.sort("old", -pl.col("support") * pl.col("precision"), "new", "rules")
-    return _followed(best.unique("old", keep="first", maintain_order=True).select("old", "new", "rules"))
+    return best.unique("old", keep="first", maintain_order=True).select("old", "new", "rules")
 
 
 def _evidence(usage: Usage, forms: Ints, old_share: Floats) -> Floats:
@@ -70,7 +66,7 @@ def _prior() -> pl.Expr:
     return (chance / (1 - chance)).log() + (letters * _LOG_ODDS_PER_LETTER).clip(None, _MOST_FOR_LENGTH)
 
 
-def _followed(pairs: pl.DataFrame) -> pl.DataFrame:
+def followed(pairs: pl.DataFrame) -> pl.DataFrame:
     """Follow chains such as `sjelf → själf → själv` to their ends, and drop those that have none."""
     step = pairs.select(new="old", further="new", more="rules")
     for _ in range(MOST_RULES_PER_FORM):

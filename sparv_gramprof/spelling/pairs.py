@@ -11,16 +11,18 @@ from sparv_gramprof.spelling.substitutions import near_pairs
 from sparv_gramprof.spelling.usage import Usage
 
 FEWEST_TEXTS = 3
+LEAST_DELAY = 0.15
+"""How much later one form must be to succeed another, in the mean rank of their texts' dates."""
 _MOST_FORMS = 25_000
 _LEAST_EXPECTED, _MOST_SHARED = 1.0, 0.35
-_MOST_SHARED_IF_MIXED, _LEAST_DELAY, _MOST_MIXING = 0.8, 0.15, 0.6
+_MOST_SHARED_IF_MIXED, _MOST_MIXING = 0.8, 0.6
 
 
 def judged_pairs(usage: Usage) -> pl.DataFrame:
     """Return the near pairs of widespread forms, in both directions, that are common enough to be judged.
 
     Returns:
-        The columns of `near_pairs`, with rows of `usage`, and whether the pair is `avoiding`.
+        The columns of `near_pairs`, with rows of `usage`, the texts `shared`, and whether the pair is `avoiding`.
     """
     widespread = np.argsort(-usage.texts, kind="stable")[:_MOST_FORMS]
     widespread = widespread[usage.texts[widespread] >= FEWEST_TEXTS]
@@ -33,7 +35,8 @@ def judged_pairs(usage: Usage) -> pl.DataFrame:
     avoiding = shared <= _MOST_SHARED * expected
     doubtful = ~avoiding & (shared <= _MOST_SHARED_IF_MIXED * expected)
     avoiding[doubtful] = _succeeds(usage, first[doubtful], second[doubtful])
-    pairs = pairs.with_columns(first=first, second=second, avoiding=avoiding).filter(expected >= _LEAST_EXPECTED)
+    pairs = pairs.with_columns(first=first, second=second, shared=shared.astype(np.int64), avoiding=avoiding)
+    pairs = pairs.filter(expected >= _LEAST_EXPECTED)
     # An old spelling also avoids the other inflections of the new one. Only the nearest form can be its respelling.
     distance = pl.max_horizontal(pl.col("old", "new").str.len_chars())
     nearest = pl.when("avoiding").then(distance).min()
@@ -43,7 +46,7 @@ def judged_pairs(usage: Usage) -> pl.DataFrame:
 
 def _succeeds(usage: Usage, first: Ints, second: Ints) -> Bools:
     """Tell whether one form takes over from the other, through a time in which texts have both, as newspapers do."""
-    found = np.abs(usage.mean_time[second] - usage.mean_time[first]) >= _LEAST_DELAY
+    found = np.abs(usage.mean_time[second] - usage.mean_time[first]) >= LEAST_DELAY
     found[found] = _mixing(usage.counts[first[found]].toarray(), usage.counts[second[found]].toarray()) <= _MOST_MIXING
     return found
 

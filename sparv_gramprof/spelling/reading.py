@@ -43,7 +43,9 @@ def read_forms(counts: Counts, placing: Placing) -> tuple[Usage, pl.DataFrame]:
     analyses, forms, matrix = _summed(pending)
     kept = np.flatnonzero(forms.str.contains(_IS_WORD).fill_null(False).to_numpy() & (np.diff(matrix.indptr) > 0))
     kept = kept[forms.gather(kept).arg_sort().to_numpy()]
-    commonest = analyses.sort("tokens", *ANALYSIS[1:], descending=True).unique("form", keep="first")
+    commonest = analyses.filter(pl.col("tokens") == pl.col("tokens").max().over("form"))
+    tied = commonest["form"].is_duplicated()
+    commonest = pl.concat([commonest.filter(~tied), commonest.filter(tied).sort(ANALYSIS).unique("form", keep="last")])
     words = forms.gather(kept).to_frame("form").join(commonest, on="form", how="left", maintain_order="left")
     return Usage(words.select(ANALYSIS), matrix[kept], time, column), analyses
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,15 +17,23 @@ from sparv_gramprof.spelling.mending import Mends
 from sparv_gramprof.spelling.reading import ANALYSIS, forms_of_rows, labelled_cells
 
 
-def refiled(counts: Counts, mends: Mends, forms: dict[str, str], aliases: dict[str, str]) -> Counts:
-    """Return counts in which the tokens of old forms belong to the new words.
+class Refiling(NamedTuple):
+    """What is to change in the counts.
 
-    Args:
-        counts: The counts as they were made.
-        mends: What becomes of those tokens.
+    Attributes:
+        mends: What becomes of the tokens of old forms.
         forms: The new spelling of each old form, for the family `form`.
         aliases: The word that each old spelling names, wherever users write words.
     """
+
+    mends: Mends
+    forms: dict[str, str]
+    aliases: dict[str, str]
+
+
+def refiled(counts: Counts, refiling: Refiling) -> Counts:
+    """Return counts in which the tokens of old forms belong to the new words."""
+    mends, forms, aliases = refiling
     parts = [_RefiledPart(part.files, part.first_text, part.entries, mends, forms) for part in counts.parts]
     lexicon = counts.settings["lexicon"]
     settings = counts.settings | {"lexicon": lexicon | {"aliases": aliases | lexicon["aliases"]}}

@@ -1,19 +1,68 @@
 """Each change of spelling or of ending as one finding, with its curve and its date."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Floats, Ints, ratio
-from sparv_gramprof.spelling.learning import DATED_Z, decline
+from sparv_gramprof.core.matrices import grouping
+from sparv_gramprof.design.timeline import Placing
+from sparv_gramprof.spelling.alternations import find_alternations
+from sparv_gramprof.spelling.learning import DATED_Z, Learned, decline
 from sparv_gramprof.spelling.usage import Usage
 
-_EXAMPLES = 5
+_ALPHA, _EXAMPLES = 0.05, 5
 
 
-def describe_change(
+def reform_tables(
+    usage: Usage, pairs: pl.DataFrame, learned: list[Learned], placing: Placing
+) -> dict[str, pl.DataFrame]:
+    """Return the tables `reforms` and `reform_curves`. Rules that make the same substitution are one reform."""
+    alike: dict[tuple[str, str, str], list[int]] = {}
+    for number, each in enumerate(learned):
+        if each.kind != "word":
+            alike.setdefault((each.rule.old, each.rule.new, each.kind), []).append(number)
+    changes = []
+    for (*_, kind), numbers in alike.items():
+        name, is_here = ", ".join(learned[number].name for number in numbers), pl.element().is_in(numbers)
+        shown = pairs.filter(pl.col("rules").list.eval(is_here).list.any())
+        shown = shown.with_columns(is_pure=pl.col("rules").list.eval(is_here).list.all())
+        changes.append((name, kind, usage, shown))
+    modern = _modernised(usage, pairs.filter(~pl.col("is_ending")))
+    for (name,), shown in find_alternations(modern, pairs, _ALPHA).partition_by("change", as_dict=True).items():
+        name = "{old} → {new}".format(**shown.row(0, named=True)) if len(shown) == 1 else name
+        changes.append((name, "ending", modern, shown.with_columns(is_pure=True)))
+
+    period = _period_of_columns(usage.column, placing.period)
+    rows, curves = [], []
+    for name, kind, forms, shown in changes:
+        if len(shown):
+            row, curve = _describe(forms, shown, period, placing.labels)
+            rows.append({"change": name, "kind": kind} | row)
+            curves.append(curve.with_columns(change=pl.lit(name)))
+    if not rows:
+        return {}
+    reforms = pl.from_dicts(rows, infer_schema_length=None).sort("kind", "tokens", "change", descending=True)
+    return {"reforms": reforms, "reform_curves": pl.concat(curves)}
+
+
+def _modernised(usage: Usage, pairs: pl.DataFrame) -> Usage:
+    """Return the usage with the counts of each old form moved to its new one."""
+    row = np.arange(len(usage.forms))
+    row[usage.rows(pairs["old"])] = usage.rows(pairs["new"])
+    return replace(usage, counts=grouping(row, len(row)) @ usage.counts)
+
+
+def _period_of_columns(column: Ints, period: Ints) -> Ints:
+    found = np.zeros(column.max() + 1, np.int64)
+    found[column[column >= 0]] = period[column >= 0]
+    return found
+
+
+def _describe(
     usage: Usage, pairs: pl.DataFrame, period: Ints, labels: Sequence[str]
 ) -> tuple[dict[str, Any], pl.DataFrame]:
     """Return a change's row in `reforms`, and its curve.

@@ -1,29 +1,31 @@
 """From counts to the same counts with one word for all spellings, and the account of what was merged."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from sparv_gramprof.config.lemmas import LemmaOptions
-from sparv_gramprof.core.arrays import Ints
-from sparv_gramprof.core.matrices import grouping
+from sparv_gramprof.core.files import digest
+from sparv_gramprof.core.saved import saved
 from sparv_gramprof.design.timeline import Placing
 from sparv_gramprof.lexicon.rules import Lexicon
 from sparv_gramprof.model.counts import Counts
-from sparv_gramprof.spelling.alternations import find_alternations
 from sparv_gramprof.spelling.doubts import OldForms, doubts
 from sparv_gramprof.spelling.learning import Learned, learn_rules
 from sparv_gramprof.spelling.listing import old_spellings, respelled_tokens
-from sparv_gramprof.spelling.matching import match_forms
+from sparv_gramprof.spelling.lone_words import lone_rules
+from sparv_gramprof.spelling.matching import followed, match_forms
 from sparv_gramprof.spelling.mending import Mends
-from sparv_gramprof.spelling.pairs import FEWEST_TEXTS
+from sparv_gramprof.spelling.pairs import FEWEST_TEXTS, judged_pairs
 from sparv_gramprof.spelling.reading import read_forms
-from sparv_gramprof.spelling.refiling import refiled
-from sparv_gramprof.spelling.reforms import describe_change
+from sparv_gramprof.spelling.refiling import Refiling, refiled
+from sparv_gramprof.spelling.reforms import reform_tables
+from sparv_gramprof.spelling.substitutions import END
 from sparv_gramprof.spelling.usage import Usage
-
-_ALPHA = 0.05
 
 
 @dataclass(frozen=True)
@@ -51,68 +53,53 @@ def respell(counts: Counts, placing: Placing, options: LemmaOptions) -> Respelle
     """
     if not counts.settings["has_sentences"] or not counts.parts or np.sum(placing.period >= 0) < 2 * FEWEST_TEXTS:
         return Respelled(counts)
-    usage, analyses = read_forms(counts, placing)
-    learned = learn_rules(usage)
     aliases = counts.settings["lexicon"]["aliases"] | Lexicon.of(options).aliases
-    apart = [lemma.lower() for variant, lemma in aliases.items() if variant == lemma]
-    pairs = _named(match_forms(usage, learned, apart), learned)
-    tables = _reforms(usage, pairs, learned, placing)
+    learn = partial(_learn, counts, placing, aliases)
+    if counts.cache is None:
+        found = learn()
+    else:
+        inputs = [counts.key, aliases, placing.labels, digest(placing.period.tobytes() + placing.time.tobytes())]
+        found = saved(counts.cache / "spellings.saved", inputs, learn)
+    return Respelled(refiled(counts, found.refiling) if found.refiling else counts, found.tables, found.old_forms)
+
+
+class _Found(NamedTuple):
+    tables: dict[str, pl.DataFrame]
+    refiling: Refiling | None = None
+    old_forms: OldForms | None = None
+
+
+def _learn(counts: Counts, placing: Placing, aliases: dict[str, str]) -> _Found:
+    usage, analyses = read_forms(counts, placing)
+    learned, pairs = find_pairs(usage, [lemma.lower() for variant, lemma in aliases.items() if variant == lemma])
+    tables = reform_tables(usage, pairs, learned, placing)
     if not len(pairs):
-        return Respelled(counts, tables)
+        return _Found(tables)
     mends = Mends.of(pairs, analyses, aliases)
     tables["respelled"] = respelled_tokens(pairs, analyses, mends)
     spellings = old_spellings(tables["respelled"], mends, analyses["lemma"].unique(), aliases)
     tables["spellings"] = spellings.filter(~pl.col("is_ending"))
-    forms = dict(pairs.filter(~pl.col("is_ending")).select("old", "new").rows())
-    counts = refiled(counts, mends, forms, dict(spellings.select("old", "new").rows()))
-    return Respelled(counts, tables, OldForms(usage, doubts(pairs, analyses, mends)))
+    forms, words = (dict(each.select("old", "new").rows()) for each in (pairs.filter(~pl.col("is_ending")), spellings))
+    old_forms = OldForms(usage.only(pairs["old"]), doubts(pairs, analyses, mends))
+    return _Found(tables, Refiling(mends, forms, words), old_forms)
 
 
-def _named(pairs: pl.DataFrame, learned: list[Learned]) -> pl.DataFrame:
-    """Add the names of each pair's rules as `rule`, and whether it `is_ending`: whether an ending changes."""
-    rules = pairs["rules"].to_list()
-    names = [", ".join(learned[rule].rule.name for rule in each) for each in rules]
-    is_ending = [any(learned[rule].is_ending for rule in each) for each in rules]
-    return pairs.with_columns(rule=pl.Series(names, dtype=pl.String), is_ending=pl.Series(is_ending, dtype=pl.Boolean))
+def find_pairs(usage: Usage, apart: Sequence[str] = ()) -> tuple[list[Learned], pl.DataFrame]:
+    """Return the rules, and the pairs of forms that they join. The forms in `apart` are not respelled.
 
-
-def _reforms(usage: Usage, pairs: pl.DataFrame, learned: list[Learned], placing: Placing) -> dict[str, pl.DataFrame]:
-    """Return the tables `reforms` and `reform_curves`. Rules that make the same substitution are one reform."""
-    alike: dict[tuple[str, str, bool], list[int]] = {}
-    for number, each in enumerate(learned):
-        alike.setdefault((each.rule.old, each.rule.new, each.is_ending), []).append(number)
-    changes = []
-    for (*_, is_ending), numbers in alike.items():
-        name, is_here = ", ".join(learned[number].rule.name for number in numbers), pl.element().is_in(numbers)
-        shown = pairs.filter(pl.col("rules").list.eval(is_here).list.any())
-        shown = shown.with_columns(is_pure=pl.col("rules").list.eval(is_here).list.all())
-        changes.append((name, "ending" if is_ending else "spelling", usage, shown))
-    modern = _modernised(usage, pairs.filter(~pl.col("is_ending")))
-    for (name,), shown in find_alternations(modern, pairs, _ALPHA).partition_by("change", as_dict=True).items():
-        name = "{old} → {new}".format(**shown.row(0, named=True)) if len(shown) == 1 else name
-        changes.append((name, "ending", modern, shown.with_columns(is_pure=True)))
-
-    period = _period_of_columns(usage.column, placing.period)
-    rows, curves = [], []
-    for name, kind, forms, shown in changes:
-        if len(shown):
-            row, curve = describe_change(forms, shown, period, placing.labels)
-            rows.append({"change": name, "kind": kind} | row)
-            curves.append(curve.with_columns(change=pl.lit(name)))
-    if not rows:
-        return {}
-    reforms = pl.from_dicts(rows, infer_schema_length=None).sort("kind", "tokens", "change", descending=True)
-    return {"reforms": reforms, "reform_curves": pl.concat(curves)}
-
-
-def _modernised(usage: Usage, pairs: pl.DataFrame) -> Usage:
-    """Return the usage with the counts of each old form moved to its new one."""
-    row = np.arange(len(usage.forms))
-    row[usage.rows(pairs["old"])] = usage.rows(pairs["new"])
-    return replace(usage, counts=grouping(row, len(row)) @ usage.counts)
-
-
-def _period_of_columns(column: Ints, period: Ints) -> Ints:
-    found = np.zeros(column.max() + 1, np.int64)
-    found[column[column >= 0]] = period[column >= 0]
-    return found
+    A pair has `old`, `new`, the numbers of its `rules`, their names as `rule`, and whether it `is_ending`.
+    """
+    judged = judged_pairs(usage)
+    learned = learn_rules(usage, judged)
+    pairs = match_forms(usage, learned, np.arange(len(usage.forms)))
+    if lone := lone_rules(usage, judged, learned, pairs["old"]):
+        fits = (usage.forms + END).str.contains_any([each.rule.pattern for each in lone])
+        more = match_forms(usage, lone, np.flatnonzero(fits & ~usage.forms.is_in(pairs["old"].implode())))
+        pairs = pl.concat([pairs, more.with_columns(pl.col("rules") + len(learned))])
+        learned += lone
+    names = pl.element().replace_strict(range(len(learned)), [each.name for each in learned], return_dtype=pl.String)
+    endings = [number for number, each in enumerate(learned) if each.kind == "ending"]
+    return learned, followed(pairs.filter(~pl.col("old").is_in(apart))).with_columns(
+        rule=pl.col("rules").list.eval(names).list.join(", "),
+        is_ending=pl.col("rules").list.eval(pl.element().is_in(endings)).list.any(),
+    )

@@ -16,12 +16,17 @@ _MOST_SITES = 12
 
 
 class Rule(NamedTuple):
-    """The letters `old` become `new`, after the letter `left` and before the letter `right` if these are given."""
+    """The letters `old` become `new`, after `left` and before `right`, which may be empty."""
 
     left: str
     old: str
     new: str
     right: str
+
+    @property
+    def pattern(self) -> str:
+        """What a form must contain for the rule to fit."""
+        return self.left + self.old + self.right
 
     @property
     def name(self) -> str:
@@ -108,7 +113,7 @@ def _sites(forms: pl.Series, rules: Sequence[Rule]) -> pl.DataFrame:
     starts = np.append(0, np.cumsum(padded.str.len_chars().to_numpy(), dtype=np.int64))
     sites = []
     for number, rule in enumerate(rules):
-        pattern = rule.left + rule.old + rule.right
+        pattern = rule.pattern
         found = np.flatnonzero(letters == ord(pattern[0]))
         for offset, letter in enumerate(pattern[1:], 1):
             found = found[letters.take(found + offset, mode="clip") == ord(letter)]

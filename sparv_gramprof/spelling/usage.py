@@ -1,7 +1,8 @@
 """Which word forms each text uses: all that respellings are learned from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -42,6 +43,11 @@ class Usage:
     def rows(self, forms: pl.Series) -> Ints:
         """Return the rows of some forms."""
         return self.forms.search_sorted(forms).to_numpy()
+
+    def only(self, forms: pl.Series) -> Self:
+        """Return the usage of some forms."""
+        rows = np.sort(self.rows(forms))
+        return replace(self, words=self.words[rows], counts=self.counts[rows])
 
     def votes(self, old: Ints, new: Ints) -> tuple[Floats, Floats]:
         """Return pairs by texts, twice: how each text with a pair divides one vote between the old form and the new."""
