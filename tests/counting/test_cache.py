@@ -60,6 +60,7 @@ def test_the_cache_removes_only_its_own_files(texts):
     assert earlier and not any(path.exists() for path in earlier)
 
 
+@pytest.mark.slow
 def test_a_new_format_counts_again_but_a_new_version_does_not(texts, tmp_path):
     def files_after(change):
         patch = f"import sparv_gramprof.version as v; {change}; v.CACHE_FORMATS = v.READING_FORMAT, v.COUNTING_FORMAT"

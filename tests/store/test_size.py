@@ -5,7 +5,7 @@ import pytest
 from sparv_gramprof import count
 
 
-@pytest.mark.parametrize("corpus", ["synthetic_counts", "icepahc_counts"])
+@pytest.mark.parametrize("corpus", ["synthetic_counts", pytest.param("icepahc_counts", marks=pytest.mark.slow)])
 def test_bytes_per_token(request, corpus):
     counts = request.getfixturevalue(corpus)
     folders = {path.parent for shard in counts.tokens.stored for path in shard.files.values()}
