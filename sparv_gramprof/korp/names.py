@@ -47,32 +47,40 @@ def korp_names(
         naming: The rules.
         options: The settings.
     """
-    first = {role: annotations.partition(", ")[0] for role, annotations in used.items()}
-    text = first.get("text", naming.text)
-    keys = {"id", *_DATES, *(_DATEFORMAT if used else ()), *options.path_groups, *options.text_attributes}.difference(
-        _ROLES, ["text"]
-    )
-    of_texts = {key: _with_element(key, text) for key in sorted(keys)}
+    counted = {role: annotations.partition(", ")[0] for role, annotations in used.items()}
+    text = counted.get("text", naming.text)
+    keys = {"id", *_DATES, *(_DATEFORMAT if used else ()), *options.path_groups, *options.text_attributes}
+    of_texts = {key: _with_element(key, text) for key in sorted(keys.difference(_ROLES, ["text"]))}
     if not used:  # Nothing has been imported, but this is what our importers would write.
         roles = {*_ROLES, options.lemma_attribute, *options.attributes}
-        first = {"token": "token"} | {role: f"token:{role}" for role in sorted(roles)}
-        in_source = {*first.values(), *of_texts.values(), *(name.partition(":")[0] for name in of_texts.values())}
+        counted = {"token": "token"} | {role: f"token:{role}" for role in sorted(roles)}
+        in_source = {*counted.values(), *of_texts.values(), *(name.partition(":")[0] for name in of_texts.values())}
     elif "stanza" in used:
-        first = {"token": f"{NAME}.token"} | {role: f"{NAME}.token:{NAME}.{role}" for role in _ROLES}
+        counted = {"token": f"{NAME}.token"} | {role: f"{NAME}.token:{NAME}.{role}" for role in _ROLES}
     exported = naming.export.names(in_source)
     head_word = next((exported[name] for name in exported if name.endswith(f":{NAME}.head_word")), None)
     if not used and not head_word and options.korp.url and naming.swedish and naming.downloaded:
         return dict(_IN_SWEDISH_KORP)
-    attributes = {role: name for role, name in first.items() if name.startswith(f"{first['token']}:")}
-    names = dict.fromkeys(_ROLES) | {role: exported.get(name) for role, name in attributes.items()}
-    if used and naming.swedish and "msd" in first and not first.get("pos", "").endswith(_UD_POS):
-        names["pos"] = None  # Korp has SUC tags there, and we counted the UD tags that `msd` gives.
-    names["text"] = exported.get(text, text.rpartition(".")[2])
-    names = {role: name for role, name in names.items() if role != "form" and (name != role or "msd" in names)}
     # Our importers write the groups of the path. With others, an annotator of ours does.
     groups = {name: f"{text}:{NAME}.{name}" for name in options.path_groups if used}
-    names = _text_names(of_texts | groups, exported, {*in_source, *groups.values(), of_texts["id"]}) | names
+    names = _text_names(of_texts | groups, exported, {*in_source, *groups.values(), of_texts["id"]})
+    names |= _token_names(counted, exported, text, has_suc_tags=bool(used) and naming.swedish and "msd" in counted)
     return names | ({"head_word": head_word} if head_word else {})
+
+
+def _token_names(
+    counted: Mapping[str, str], exported: Mapping[str, str], text: str, *, has_suc_tags: bool
+) -> dict[str, str | None]:
+    """Return the names of the token attributes and of the text element, or None for those that queries cannot use.
+
+    A name that equals its role is left out, unless there is an `msd`, which makes queries assume no other names.
+    """
+    attributes = {role: name for role, name in counted.items() if name.startswith(f"{counted['token']}:")}
+    names = dict.fromkeys(_ROLES) | {role: exported.get(name) for role, name in attributes.items()}
+    if has_suc_tags and not counted.get("pos", "").endswith(_UD_POS):
+        names["pos"] = None  # Korp has SUC tags there, and we counted the UD tags that they stand for.
+    names["text"] = exported.get(text, text.rpartition(".")[2])
+    return {role: name for role, name in names.items() if role != "form" and (name != role or "msd" in names)}
 
 
 def _text_names(wanted: Mapping[str, str], exported: Mapping[str, str], known: set[str]) -> dict[str, str | None]:

@@ -22,7 +22,8 @@ from sparv_gramprof.readers.tagsets import fill_from_msd, suc_tags
 
 _UNKNOWN = r"(\||_|__UNDEF__)?"
 _MOST_PERMUTED = 4
-_UNSAID = Condition("", exact=False)
+_INEXPRESSIBLE = Condition("", exact=False)
+"""A condition that CQP or this Korp cannot express. It is left out, which makes the query approximate."""
 
 
 class Queries:
@@ -69,12 +70,13 @@ class Queries:
         return self._names.get(role, role)
 
     def _equals(self, role: str, pattern: str, operator: str = "=") -> Condition:
-        return Condition(f'{self._name(role)} {operator} "{pattern}"') if self._name(role) else _UNSAID
+        return Condition(f'{self._name(role)} {operator} "{pattern}"') if self._name(role) else _INEXPRESSIBLE
 
     def _word(self, lemma: str, pos: str | None) -> Condition:
         return all_of(self._lemma(lemma), self._pos(pos))
 
     def _lemma(self, lemma: str) -> Condition:
+        """Select the tokens that are counted for a lemma. Korp may hold it in a set, or under an alias."""
         lexicon, spellings = self._lexicon, [lemma, *self._variants.get(lemma, ())]
         flag, pattern = " %c" if lexicon.fold_case else "", either(map(token_value, spellings))
         name, form = self._name(lexicon.attribute) or "word", f'word = "{pattern}"{flag}'
@@ -95,6 +97,7 @@ class Queries:
         return Condition(cqp, "/" not in lemma and not by_rule)
 
     def _pos(self, pos: str | None) -> Condition:
+        """Select a part of speech, or for a pooled word all that are not excluded."""
         wanted = [pos] if pos else self._options.exclude_pos
         if not wanted:
             return Condition("")
@@ -103,6 +106,7 @@ class Queries:
         return self._equals("pos", either(map(token_value, wanted)), "=" if pos else "!=")
 
     def _value(self, category: str, value: str) -> Condition:
+        """Select the tokens that have a value in a category."""
         options = self._options
         if category == DEPREL:
             return self._relation(value)
@@ -115,12 +119,12 @@ class Queries:
             form = Condition(f'word = "{token_value(value)}" %c')
             return all_of(self._features(within.split("|"), whole=True), form)
         if family != MORPHOLOGY:
-            return _UNSAID
+            return _INEXPRESSIBLE
         if options.morphology == "categories":
             return self._features([f"{category}={value}"], whole=False)
         whole = options.morphology == "bundles" or value == NO_FEATS
         if whole and (options.categories or options.exclude_categories):
-            return all_of(self._features(value.split("|"), whole=False), _UNSAID)
+            return all_of(self._features(value.split("|"), whole=False), _INEXPRESSIBLE)
         return self._features(value.split("|"), whole=whole)
 
     def _features(self, written: Iterable[str], *, whole: bool) -> Condition:
@@ -149,10 +153,10 @@ class Queries:
     def _tags(self, fits: Callable[[dict[str, str]], bool]) -> Condition:
         """Select by SUC tags, in a corpus whose parts of speech or features were derived from those."""
         if not self._name("msd"):
-            return _UNSAID
+            return _INEXPRESSIBLE
         wanted = {tag["msd"] for tag in self._suc if fits(tag)}
         others = {tag["msd"] for tag in self._suc} - wanted
-        return self._equals("msd", among(wanted, others)) if wanted else _UNSAID
+        return self._equals("msd", among(wanted, others)) if wanted else _INEXPRESSIBLE
 
     @cached_property
     def _suc(self) -> list[dict[str, str]]:

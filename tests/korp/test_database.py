@@ -205,3 +205,12 @@ def test_a_collection_needs_access_to_every_member(tmp_path, database, backend, 
     assert not is_served(["SECRET"], [])
     assert not is_served(["SECRET", "ALL"], ["SECRET"])
     assert is_served([], []) != marked
+
+
+def test_another_version_of_korp_is_named_as_the_cause(monkeypatch):
+    """Korp 9 has `korp.utils` and `korp.db`, but no `mysql` there."""
+    for name in ("korp", "korp.db"):
+        monkeypatch.setitem(sys.modules, name, SimpleNamespace(utils=None))
+    monkeypatch.delitem(sys.modules, "sparv_gramprof.korp.backend", raising=False)
+    with pytest.raises(ImportError, match=r"Korp backend 8\.2"):
+        importlib.import_module("sparv_gramprof.korp.backend")

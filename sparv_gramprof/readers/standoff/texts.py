@@ -63,12 +63,14 @@ def split_texts(
 
 
 def _encloses(spans: Ints, texts: Ints, name: str) -> bool:
+    """Tell whether an element holds a whole text. A sentence does not count, even in a text of one sentence."""
     holder = within(spans, texts[:, 0])
     holds = (holder >= 0).any() and (spans[holder, 1] >= texts[:, 1])[holder >= 0].any()
     return bool(holds) and short(name) not in ("sentence", "s")
 
 
 def _dividing(file: Standoff, inside: list[str], around: list[str], options: Options) -> list[str]:
+    """Return the attributes of inner elements that divide a text where their value changes."""
     known = {spelling for name in around for spelling in _spellings(name)} | set(options.path_groups)
     wanted = {name.lower().replace("<", "").replace(">", "") for name in options.text_attributes} - known
     if not (options.date or options.period_attribute or known & _DATES):
@@ -79,12 +81,13 @@ def _dividing(file: Standoff, inside: list[str], around: list[str], options: Opt
 
 
 def _spellings(name: str) -> set[str]:
+    """Return the ways in which an option may name an attribute, such as `letter:date`, `letter_date` and `date`."""
     name = name.lower()
     return {name, name.replace(":", "_"), name.rpartition(":")[2], short(name)}
 
 
 def _by_key(columns: list[pl.Series], element: str | None) -> dict[str, pl.Series]:
-    """Name attributes `date` if they are the text's, or else `letter_date`, and `date` too where that is free."""
+    """Name the texts' attributes. Those of another element get its name, as in `letter_date`, and also fill `date`."""
     table: dict[str, pl.Series] = {}
     for column in columns:
         owner, _, attribute = column.name.partition(":")

@@ -99,20 +99,24 @@ class Parser:
         yield from batches(tokens, sentences.select(text, *sampling, id=pl.lit(None, pl.String)), texts)
 
     def _pieces(self, file: Standoff) -> Iterator[tuple[Piece, Path]]:
+        """Yield a file's pieces, each with the path of its table in the cache."""
         for piece in pieces(file, text_element(file, self.text), dividing_elements(file)):
             yield piece, self.folder / f"{digest(piece.text.encode())}.words"
 
     def _texts(self, files: Sequence[Standoff], waiting: set[Path]) -> Iterator[tuple[str, Path]]:
+        """Yield the text of each piece that is waiting, once even if it recurs."""
         for piece, path in (each for file in files for each in self._pieces(file)):
             if path in waiting:
                 waiting.remove(path)
                 yield piece.text, path
 
     def _lemmas(self) -> pl.DataFrame:
+        """Return the cached table of the lemmas that each word form can get."""
         tables = (table for path in self.folder.glob("*.lemmas") if (table := _intact(path)) is not None)
         return pl.concat([tasks.LEMMAS.to_frame(), *tables])
 
     def _unknown_forms(self, paths: Iterable[Path]) -> list[tuple[list[str], Path]]:
+        """Return the forms whose possible lemmas are not cached, in groups, each with the path to save it to."""
         forms: set[str] = set()
         for path in paths:
             forms.update(tasks.load(path)["form"].unique())

@@ -52,6 +52,7 @@ def pieces(file: Standoff, text_element: str | None, dividing: set[str]) -> Iter
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Cut a stretch of text into parts that fit in a piece, at the best break near each limit."""
     while end - start > PIECE_CHARACTERS:
         limit = start + PIECE_CHARACTERS
         found = (pattern.search(text, limit - PIECE_CHARACTERS // 10, limit) for pattern in _BREAKS)
