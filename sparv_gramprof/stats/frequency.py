@@ -92,9 +92,9 @@ class UnitFrequencies:
         Its logarithm is the sum of O * ln(O / E) over both sides. The splits to choose from go the way of the whole
         series, and if that can be had they leave `min_units` units, and `_SMALLEST_SIDE` of all, on each side.
         """
-        observed, expected = (_sides(each @ self._in_period) for each in (self._observed, self._expected))
+        observed, expected = (across_splits(each @ self._in_period) for each in (self._observed, self._expected))
         rates = ratio(observed, expected)
-        units = _sides(self._in_period.sum(axis=0, keepdims=True)).min(axis=0)
+        units = across_splits(self._in_period.sum(axis=0, keepdims=True)).min(axis=0)
         support = np.minimum(units, max(min_units, _SMALLEST_SIDE * len(self._step)))
         excess = observed[1] - expected[1]
         merit = xlogy(observed, rates).sum(axis=0) * np.sign(excess * excess.sum(axis=1, keepdims=True))
@@ -120,7 +120,7 @@ class UnitFrequencies:
         return ratio(after, np.where(before > 0, before, _EMPTY_SIDE * (1 - share_before)))
 
 
-def _sides(by_period: Floats) -> Floats:
-    """Return before and after by rows by splits."""
+def across_splits(by_period: Floats) -> Floats:
+    """Return each row's sums on both sides of every split: before and after, by rows, by splits."""
     before = np.cumsum(by_period, axis=1, dtype=np.float64)
     return np.stack([before[:, :-1], before[:, -1:] - before[:, :-1]])
