@@ -22,7 +22,7 @@ _MOVE = ["pair", "word_class", "label", "group_split", "is_rising"]
 
 
 def add_groups(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
-    """Add `group`, numbered from the largest, with its move and the word's own shares in that."""
+    """Add `group`, with its move and the word's own shares in that. The group whose shifts sum to most is number 1."""
     changed = scores.filter(pl.col("status") == "changed", analysis.method.criterion.permutations is not None)
     shared = pl.concat(
         _shared_moves(rows, analysis.vectors, assessment.comparison)
@@ -31,7 +31,8 @@ def add_groups(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     move = shared.select(pl.struct(_MOVE).rank("dense") - 1).to_series().to_numpy().astype(np.int64)
     group = _cover(shared["word"].to_numpy(), move, shared["merit"].to_numpy())
     members = shared.with_columns(group=group).filter(pl.col("group") > 0)
-    members = members.with_columns(group=pl.struct(-pl.len().over("group").cast(pl.Int64), "group").rank("dense"))
+    moved = (pl.col("group_share_after") - pl.col("group_share_before")).abs().sum().over("group").round(9)
+    members = members.with_columns(group=pl.struct(-moved, "group").rank("dense"))
     members = members.select("word", pl.col("^group.*$"), group_label="label")
     return scores.join(members, on="word", how="left", maintain_order="left")
 

@@ -128,6 +128,8 @@ IS_NOTABLE = (
     | pl.col("target").is_not_null()
 )
 """The rows of `scores` that get sentences and queries. The paper's labels make every hapax new or lost."""
+NOT_VOCABULARY = ("PUNCT", "SYM", "X", "NUM", "PROPN")
+"""The word classes whose trends are mostly those of typography, of a tagger's failures or of who the texts are about."""
 WITHOUT_FINDING = ("no_evidence", "not_examined", "too_rare")
 IS_TREND_ONLY = pl.col("trend").is_not_null() & pl.col("status").is_in(WITHOUT_FINDING).fill_null(False)
 """The rows whose only finding is a trend in frequency, so that their story and their sentences are about that."""
