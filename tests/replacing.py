@@ -1,10 +1,11 @@
-"""A small synthetic corpus in which words rise, fall and replace each other."""
+"""Small synthetic corpora in which words rise, fall, replace each other and change together."""
 
 import numpy as np
 
 from tests.corpus import sentence
 
 CHANGE_YEAR = 1860
+BODY, KIN = ["arm", "eye", "hand", "breast"], ["mother", "father", "sister"]
 SETTINGS = {"periods": "20 years", "strata": ["genre"], "unit": "text"}
 
 
@@ -38,5 +39,26 @@ def write_replacing(folder, seed=0):
         about = {"newdoc": f"t{number}", "date": year, "genre": "sermon" if is_sermon else "novel"}
         texts.append(sentence(lines[0], **about))
         texts += [sentence(lines[0], *lines[start : start + 9]) for start in range(1, len(lines), 9)]
+    (folder / "texts.conllu").write_text("".join(texts), encoding="utf-8")
+    return folder
+
+
+def write_grouped(folder):
+    """Write 48 texts in which nouns change their share of definite forms or of plurals.
+
+    `BODY` grows more definite in 1840 and `KIN` in 1880. In 1840, *horse* and *carriage* grow less definite, and *lass*
+    alone loses its plural. *House* stays the same.
+    """
+    random, texts = np.random.default_rng(0), []
+    for number in range(48):
+        year = 1800 + number * 120 // 48
+        definite = dict.fromkeys(BODY, 0.7 if year >= 1840 else 0.2) | dict.fromkeys(KIN, 0.7 if year >= 1880 else 0.2)
+        definite |= dict.fromkeys(["horse", "carriage"], 0.2 if year >= 1840 else 0.7) | {"lass": 0.4, "house": 0.4}
+        texts.append(sentence("go|go|VERB", newdoc=f"t{number}", date=year))
+        for lemma in random.choice(list(definite), 130):
+            plural = 0.7 if lemma == "lass" and year < 1840 else 0.2
+            feats = f"Definite={'Def' if random.random() < definite[lemma] else 'Ind'}"
+            feats += f"+Number={'Plur' if random.random() < plural else 'Sing'}"
+            texts.append(sentence(f"{lemma}|{lemma}|NOUN|{feats}"))
     (folder / "texts.conllu").write_text("".join(texts), encoding="utf-8")
     return folder

@@ -21,6 +21,7 @@ from sparv_gramprof.model.counts import FORMAT_VERSION, Counts
 from sparv_gramprof.variables.definitions import read_variables
 from sparv_gramprof.variables.searching import own_shards, with_variables
 from sparv_gramprof.version import __version__
+from sparv_gramprof.writers.group_names import with_group_names
 
 _MOST_NAMED = 1000
 
@@ -66,4 +67,4 @@ def score_with(
             "first": omitted.head(_MOST_NAMED).to_dicts(),
         },
     }
-    return dataclasses.replace(changes, run=run)
+    return with_group_names(dataclasses.replace(changes, run=run))

@@ -58,6 +58,9 @@ def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
     for sentences, style in ((story.evidence, ""), (story.cautions, "yellow")):
         if sentences:
             yield plain(" ".join(sentences), style)
+    if word["group"] is not None:
+        group = changes["groups"].filter(group=word["group"])["description"].item()
+        yield plain(f"It is in group {word['group']}, which “gramprof similar” lists. {group}")
     if word["tokens"]:
         yield _trend(changes, word)
     if len(groups := rows_about(changes["word_curves"], word)):

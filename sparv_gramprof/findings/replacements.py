@@ -19,17 +19,21 @@ from sparv_gramprof.profiles.vectors import Vectors
 from sparv_gramprof.stats.permutation import q_values
 
 LARGEST_DISTANCE = 0.2
+"""Between the profiles of a pair, on a scale from 0 to 1."""
 NEAREST = 3
 """Each word of a pair must be among this many that are most like the other."""
 SMALLEST_GAIN = 0.5
 """The part of the old word's loss that the new word must gain."""
 _FEWEST_TOKENS, _MOST_IN_CLASS = 100, 1000
+_CONTENT_WORDS = ("NOUN", "VERB", "ADJ")
 _PAIRS = pl.Schema({"word": pl.Int64, "successor": pl.Int64, "distance": pl.Float64, "loss": pl.Float64})
 
 
 def replacements(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     """Return each falling `word` that has a likely `successor`, the largest loss first."""
-    is_candidate = pl.col("trend").is_not_null() & (pl.col("status") != "artefact") & ~pl.col("word_class").is_in(NOT_VOCABULARY)
+    is_candidate = (
+        pl.col("trend").is_not_null() & (pl.col("status") != "artefact") & ~pl.col("word_class").is_in(NOT_VOCABULARY)
+    )
     words = scores.filter(is_candidate, pl.col("tokens") >= _FEWEST_TOKENS).sort("tokens", "word", descending=True)
     words = words.filter(pl.int_range(pl.len()).over("word_class") < _MOST_IN_CLASS).sort("word")
     alike = (_alike(each, analysis.all_vectors) for each in words.partition_by("word_class"))
@@ -37,7 +41,7 @@ def replacements(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     correlation, p = _avoidance(analysis.span, words, pairs) if len(pairs) else np.zeros((2, 0))
     pairs = pairs.with_columns(correlation=correlation, q=q_values(p)).filter(pl.col("q") <= analysis.options.alpha)
     pairs = pairs.sort(-pl.col("loss"), "word", "correlation").unique("word", keep="first", maintain_order=True)
-    return pairs.with_columns(replaced_by=analysis.table.words["lemma"].gather(pairs["successor"]))
+    return pairs.hstack(analysis.table.words.select(replaced_by="lemma", replaced_by_pos="pos")[pairs["successor"]])
 
 
 def add_replacements(scores: pl.DataFrame, found: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
@@ -72,9 +76,10 @@ def _distances(vectors: Vectors, words: Ints) -> Floats:
 def _avoidance(comparison: Comparison, words: pl.DataFrame, pairs: pl.DataFrame) -> tuple[Floats, Floats]:
     """Return each pair's partial rank correlation r over the units, and the p of so low a value.
 
-    Period, stratum and style are held constant. A unit's style is how much it favours the other rising `words` over the
-    other falling ones: without that, any formal word would seem to avoid any colloquial one. If the two are unrelated,
-    r * sqrt(df) is about standard normal. Where units span several periods, df shrinks in proportion.
+    Period and stratum are held constant. So is style for content words, of which so many are used alike that any formal
+    one would seem to avoid some colloquial one. A unit's style is how much it favours the other rising `words` over the
+    other falling ones. If two words are unrelated, r * sqrt(df) is about standard normal. Where units span several
+    periods, df shrinks in proportion.
     """
     group = np.unique(comparison.step * (comparison.stratum.max() + 1) + comparison.stratum, return_inverse=True)[1]
     numbers = words["word"].to_numpy()
@@ -82,7 +87,9 @@ def _avoidance(comparison: Comparison, words: pl.DataFrame, pairs: pl.DataFrame)
     ranks = pl.Series(rates).arr.to_list().list.eval(pl.element().rank()).list.to_array(len(group)).to_numpy()
     ranks = _normalised(ranks - (ranks @ grouping(group, group.max() + 1).T / np.bincount(group))[:, group])
     old, new = (ranks[np.searchsorted(numbers, pairs[name])] for name in ("word", "successor"))
-    style = _normalised((np.where(words["trend"] == "rising", 1, -1) @ ranks + old - new).round(9))
+    style = np.where(words["trend"] == "rising", 1, -1) @ ranks + old - new
+    is_content = words["word_class"].is_in(_CONTENT_WORDS).to_numpy()[np.searchsorted(numbers, pairs["word"])]
+    style = _normalised(style.round(9)) * is_content[:, None]
     old, new = (_normalised(each - style * (each * style).sum(axis=1, keepdims=True)) for each in (old, new))
     correlation = (old * new).sum(axis=1)
     freedom = max(len(group) - group.max() - 2, 0) * (comparison.cluster.max() + 1) / len(group)

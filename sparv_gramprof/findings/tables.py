@@ -9,6 +9,8 @@ from sparv_gramprof.findings import profile_tables
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.examples import draw_examples
 from sparv_gramprof.findings.senses import sense_tables
+from sparv_gramprof.findings.groups import add_groups, groups
+from sparv_gramprof.findings.replacements import add_replacements, replacements
 from sparv_gramprof.findings.status import judge
 from sparv_gramprof.findings.trends import trend_sides
 from sparv_gramprof.findings.word_picture import word_picture
@@ -27,6 +29,8 @@ _BEST_FIRST = -pl.col("score").round(9)
 def make_tables(analysis: Analysis, details: bool) -> dict[str, pl.DataFrame]:
     """Return `scores` and the tables of `ALWAYS`, and with `details` also those of `DETAILS`."""
     tables = judge(analysis)
+    tables["replacements"] = replacements(tables["scores"], analysis)
+    tables["scores"] = add_groups(add_replacements(tables["scores"], tables["replacements"], analysis), analysis)
     for name, make in (ALWAYS | DETAILS if details else ALWAYS).items():
         if (table := make(analysis, tables)) is not None:
             tables[name] = table
@@ -101,6 +105,7 @@ ALWAYS: dict[str, Maker] = {
     "categories": _categories,
     "contributions": _contributions,
     "changepoints": _changepoints,
+    "groups": lambda analysis, tables: groups(tables["scores"], analysis),
     "periods": lambda analysis, _: analysis.period_sizes,
     "coverage": lambda analysis, _: analysis.presence,
     "left_out": lambda analysis, _: analysis.left_out,

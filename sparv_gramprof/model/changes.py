@@ -46,7 +46,8 @@ _SIDES = dict.fromkeys(["before_from", "before_to", "after_from", "after_to"], _
 _DATE_INTERVAL = {"change_at_low": _TEXT, "change_at_high": _TEXT}
 _TREND = {"trend": _TEXT, "trend_ratio": _REAL, "trend_p": _REAL, "trend_q": _REAL}
 _TREND |= dict.fromkeys(["trend_at", "trend_before", "trend_after"], _TEXT)
-_TREND |= {"per_million_before": _REAL, "per_million_after": _REAL}
+_TREND |= {"per_million_before": _REAL, "per_million_after": _REAL, "replaced_by": _TEXT, "replaces": _TEXT}
+_GROUP = {"group": _COUNT, "group_share_before": _REAL, "group_share_after": _REAL}
 _SHARE = {"period": _TEXT, "category": _TEXT, "value": _TEXT, "count": _COUNT, "share": _REAL}
 
 SCHEMAS: dict[str, dict[str, pl.DataType]] = {
@@ -55,7 +56,8 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | {"first_seen": _TEXT, "last_seen": _TEXT, "word_class": _TEXT, "target": _TEXT}
     | _SIDES
     | _DATE_INTERVAL
-    | _TREND,
+    | _TREND
+    | _GROUP,
     "categories": _WORD
     | {"category": _TEXT, "score": _REAL, "family": _TEXT, "own_score": _REAL, "z": _REAL, "weight": _REAL},
     "contributions": _WORD | {"family": _TEXT, "score": _REAL},
@@ -67,6 +69,12 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | {"main": _FLAG}
     | _DATE_INTERVAL,
     "pairs": _WORD | _FINDING | _SIDES | _DATE_INTERVAL,
+    "groups": {"group": _COUNT, "size": _COUNT, "description": _TEXT, "words": _TEXT}
+    | dict.fromkeys(["word_class", "category", "value", "change_at", "before", "after"], _TEXT)
+    | {"share_before": _REAL, "share_after": _REAL}
+    | _SIDES,
+    "replacements": _WORD
+    | {"replaced_by": _TEXT, "replaced_by_pos": _TEXT, "distance": _REAL, "correlation": _REAL, "q": _REAL},
     "profiles": _WORD | _SHARE | {"low": _REAL, "high": _REAL},
     "word_classes": {"pos": _TEXT} | _SHARE,
     "frequencies": _WORD | {"period": _TEXT, "count": _COUNT, "per_million": _REAL, "texts": _COUNT},
@@ -129,7 +137,7 @@ IS_NOTABLE = (
 )
 """The rows of `scores` that get sentences and queries. The paper's labels make every hapax new or lost."""
 NOT_VOCABULARY = ("PUNCT", "SYM", "X", "NUM", "PROPN")
-"""The word classes whose trends are mostly those of typography, of a tagger's failures or of who the texts are about."""
+"""The word classes whose trends are mostly those of typography, of a tagger's failures or of subject matter."""
 WITHOUT_FINDING = ("no_evidence", "not_examined", "too_rare")
 IS_TREND_ONLY = pl.col("trend").is_not_null() & pl.col("status").is_in(WITHOUT_FINDING).fill_null(False)
 """The rows whose only finding is a trend in frequency, so that their story and their sentences are about that."""

@@ -101,6 +101,9 @@ def _with_trend(row: Row, run: Row, headline: str, evidence: list[str]) -> tuple
     size = size if row["per_million_before"] and row["per_million_after"] else "It is absent on one side"
     test = f"{size}, and chance is an unlikely cause ({chance(row['trend_q'])})."
     change = f"became {way}" if run["axis_is_time"] else "differs in frequency"
+    if run["axis_is_time"] and (rival := row["replaced_by"] or row["replaces"]):
+        role = "replace" if is_rising else "give way to"
+        test += f" It seems to {role} “{rival}”, which is used alike, and which the same texts tend to avoid."
     if not is_trend_only(row):
         return headline, [*evidence, f"It also {change}, with {rates}. {test}"]
     if row["status"] == "too_rare":

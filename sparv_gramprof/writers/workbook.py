@@ -26,7 +26,7 @@ _FURTHER = (
 _FURTHER_ROWS = 5000
 # Each cell costs time, so the columns that only a script would read stay in the tables.
 _OMITTED = r"^((count|total)_(before|after)|own_(p|category)|(first|last)_seen|top_text|word_class|file|position)$"
-_OMITTED_SIDES = r"^(before|after)_(from|to)$"
+_OMITTED_SIDES = r"^((before|after)_(from|to)|trend_(p|before|after)|group_share_.*)$"
 _PERCENT = r"share|coverage|^shift_"
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from scipy.stats import poisson
+from scipy.stats import pearsonr, poisson
 
 import sparv_gramprof as gramprof
 from sparv_gramprof.stats.frequency import DISPERSION, UnitFrequencies
@@ -80,6 +80,22 @@ def test_the_story_sentences_and_queries_are_about_the_trend(changes):
     }
     counts = changes["frequencies"].filter(lemma="whilst")["count"]
     assert changes["queries"].filter(lemma="whilst")["hits"].to_list() == [counts[:3].sum(), counts[3:].sum()]
+
+
+def test_only_rivals_that_avoid_each_other_are_replacements(changes):
+    assert changes["replacements"].select("lemma", "replaced_by").rows() == [("whilst", "while")]
+    assert "seems to give way to “while”" in str(gramprof.story(changes, "whilst"))
+    assert "seems to replace “whilst”" in str(gramprof.story(changes, "while"))
+
+
+def test_avoidance_is_the_rank_correlation_within_periods_and_strata(counts, changes):
+    texts = counts.texts.select("tokens", cell=pl.struct("@genre", pl.col("@date").cast(int) // 20))
+    tokens = counts.to_frame().filter(category="deprel").group_by("text", "lemma").agg(pl.sum("count"))
+    tokens = tokens.pivot("lemma", index="text", values="count").fill_null(0)
+    texts = pl.concat([texts, counts.texts.select(text="name")], how="horizontal").join(tokens, on="text")
+    ranks = texts.with_columns((pl.col("whilst", "while") / pl.col("tokens")).rank())
+    residuals = ranks.select(pl.col("whilst", "while") - pl.col("whilst", "while").mean().over("cell"))
+    assert changes["replacements"]["correlation"].item() == pytest.approx(pearsonr(*residuals).statistic, abs=1e-3)
 
 
 def test_ranked_labels_test_no_trends(counts):

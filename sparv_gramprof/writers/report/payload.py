@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.model.changes import NOT_VOCABULARY, WITHOUT_FINDING, Changes
 from sparv_gramprof.model.statuses import STATUSES
 from sparv_gramprof.writers.glossary import measure, members
 from sparv_gramprof.writers.periods import around, side, span
@@ -39,7 +39,7 @@ _INDEX = [
     "share_before",
     "share_after",
 ]
-_INDEX += ["change_at", "origin", "sparkline", "trend", "trend_at"]
+_INDEX += ["change_at", "origin", "sparkline", "trend", "trend_at", "group"]
 _OF_TRENDS = ["trend_ratio", "per_million_before", "per_million_after"]
 _PER_WORD = (
     "categories",
@@ -153,6 +153,7 @@ def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
             name: [status.wording, int((scores["status"] == name).sum())] for name, status in STATUSES.items()
         },
         "trends": trend_counts(changes),
+        "not_vocabulary": NOT_VOCABULARY,
         "dated": dict(dated.value_counts().sort("change_at").rows()),
         "classes": {name: members(name) for name in words["word_class"].drop_nulls().unique().sort()},
         "periods": changes["periods"].to_dicts(),
@@ -161,7 +162,7 @@ def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
         "settings": {key: _written(value) for key, value in run["settings"].items() if value not in (None, [], ())},
         **{
             name: changes[name].head(_MOST_ROWS).fill_nan(None).to_dicts() if name in changes.tables else []
-            for name in ("evaluation", "importance", "regression", "experiments")
+            for name in ("evaluation", "importance", "regression", "experiments", "groups", "replacements")
         },
     }
 

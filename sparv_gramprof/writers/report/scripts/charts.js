@@ -209,8 +209,8 @@ function frequencyChart(word, height) {
   return barChart(points, { height, breaks: date ? [date] : [] });
 }
 
-function driftChart(shift) {
-  const points = classShares(shift.pos, shift);
+/** The share of a value in many words together: by default in a whole word class. */
+function driftChart(shift, points = classShares(shift.pos, shift)) {
   const marks = () => [
     periods.length > 2 ? sideMarks(shift) : points.map((d) => valueLabel(d, 9, INK)),
     Plot.line(points, {

@@ -78,11 +78,11 @@ function search(query, among = ranking) {
 }
 
 function matching(parameters) {
-  const wanted = ["status", "pos", "category", "origin", "trend"]
+  const wanted = ["status", "pos", "category", "origin", "trend", "group"]
     .filter((key) => parameters.get(key))
     .map((key) => [key, parameters.get(key)]);
   const fewest = +parameters.get("tokens") || 0;
-  const kept = ranking.filter((word) => word.tokens >= fewest && wanted.every(([key, value]) => word[key] === value));
+  const kept = ranking.filter((word) => word.tokens >= fewest && wanted.every(([key, value]) => `${word[key]}` === value));
   const found = search(parameters.get("q") ?? "", kept);
   const sort = COLUMNS.find(({ key }) => key === parameters.get("sort"))?.sort;
   if (!sort) return found;
@@ -202,6 +202,11 @@ function rankingPage(parameters) {
       present("origin", (origin) => ORIGINS[origin]),
     ),
     filter("Trend", "trend", present("trend")),
+    filter(
+      "Group",
+      "group",
+      meta.groups.map((group) => [`${group.group}`, `${group.group}: ${tag(group)}`]),
+    ),
     filter(
       "Frequency",
       "tokens",

@@ -39,6 +39,7 @@ async function wordPage(parameters) {
   }
   const shown = await Promise.all(wanted.map(([, word]) => detailsOf(word)));
   const features = featuresOf(shown);
+  const fellows = isEmbedded ? [] : await Promise.all(shown.map(fellowsSection));
   const stages = shown.map(() => h("div.card.stage"));
 
   /** Put a value, or else the frequency, in a word's large chart. */
@@ -94,6 +95,7 @@ async function wordPage(parameters) {
       parts.push(
         sensesSection(word),
         sentencesSection(word),
+        fellows[i],
         wordGroupsSection(word),
         profileSection(word, features, showLarge),
         collocatesSection(word),

@@ -1,0 +1,56 @@
+// Groups of words that moved the same way at the same time.
+
+const MOST_NAMED = 12;
+// No word counts for more than this many tokens in a period, so that a frequent one does not decide a group's line.
+const MOST_WEIGHT = 20;
+const membersOf = d3.group(ranking, (word) => word.group);
+
+async function groupCard(group, most = MOST_NAMED) {
+  const members = membersOf.get(group.group) ?? [];
+  const charted = await Promise.all(members.filter((word) => word.id < meta.pages).map(detailsOf));
+  const shares = charted.flatMap((word) => sharesOf(word, group.category).filter((d) => d.value === group.value));
+  const weight = (d) => Math.min(d.total, MOST_WEIGHT);
+  const points = d3.sort(
+    d3
+      .groups(shares, (d) => d.step)
+      .map(([step, each]) => ({ step, share: d3.sum(each, (d) => weight(d) * d.share) / d3.sum(each, weight) })),
+    (d) => d.step,
+  );
+  const names = members.slice(0, most).map((word) => h("a.lemma", { href: link("word", naming(word)) }, word.lemma));
+  const all = h("a", { href: link("words", { group: group.group }) }, `all ${whole(group.size)} →`);
+  return h(
+    "div.card.group",
+    figure(`Group ${group.group}: ${tag(group)}`, driftChart(group, points)),
+    h("p", group.description),
+    h(
+      "p.members",
+      names.map((name) => [name, " · "]),
+      all,
+    ),
+  );
+}
+
+async function groupsSection() {
+  if (!meta.groups.length) return null;
+  const cards = await Promise.all(meta.groups.slice(0, 6).map((group) => groupCard(group)));
+  const columns = [
+    ["Group", (group) => h("a", { href: link("words", { group: group.group }) }, group.group), true],
+    ["What moved", (group) => group.description],
+    ["Words", (group) => h("bdi.lemma", group.words)],
+  ];
+  const rest = meta.groups.slice(6);
+  return section(
+    "Changes that words share",
+    "Each group moved the same way at the same time, and may be one change in the language or in its style.",
+    h("div.grid", cards),
+    rest.length > 0 && h("details", h("summary", `More groups (${rest.length})`), table(columns, rest)),
+  );
+}
+
+/** What a word's page says about other words: its group, and the words that it replaces or gives way to. */
+async function fellowsSection(word) {
+  const group = meta.groups.find((each) => each.group === word.group);
+  const pairs = replacements.filter((pair) => pair.some((each) => each.id === word.id));
+  const cards = await Promise.all([...(group ? [groupCard(group, 60)] : []), ...pairs.map(replacementCard)]);
+  return cards.length > 0 && section("Words that changed with it", null, h("div.grid.wide", cards));
+}
