@@ -13,6 +13,8 @@ from sparv_gramprof.writers.shortlist import shortlist
 from sparv_gramprof.writers.summary import summarise
 
 _FURTHER = (
+    "groups",
+    "replacements",
     "variables",
     "variable_periods",
     "word_curves",

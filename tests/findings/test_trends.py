@@ -92,7 +92,7 @@ def test_avoidance_is_the_rank_correlation_within_periods_and_strata(counts, cha
     texts = counts.texts.select("tokens", cell=pl.struct("@genre", pl.col("@date").cast(int) // 20))
     tokens = counts.to_frame().filter(category="deprel").group_by("text", "lemma").agg(pl.sum("count"))
     tokens = tokens.pivot("lemma", index="text", values="count").fill_null(0)
-    texts = pl.concat([texts, counts.texts.select(text="name")], how="horizontal").join(tokens, on="text")
+    texts = texts.with_row_index("text").cast({"text": pl.Int64}).join(tokens, on="text")
     ranks = texts.with_columns((pl.col("whilst", "while") / pl.col("tokens")).rank())
     residuals = ranks.select(pl.col("whilst", "while") - pl.col("whilst", "while").mean().over("cell"))
     assert changes["replacements"]["correlation"].item() == pytest.approx(pearsonr(*residuals).statistic, abs=1e-3)

@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 import sparv_gramprof as gramprof
 from sparv_gramprof.writers.report import payload
 from tests.awkward import FORMULA, MARKUP, RENAMED, counted_by_hand, unpacked, write_awkward
+from tests.replacing import BODY, SETTINGS, write_grouped, write_replacing
 from tests.variables import planted
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -240,3 +241,34 @@ def test_a_variables_page_has_its_texts_curve_groups_and_sentences(visit, tmp_pa
     expect(visit(html, "word", lemma="se").get_by_role("heading", name="By genre")).to_be_visible()
     page.goto("about:blank")
     expect(visit(gramprof.chart(changes, "often").html, "variable").locator(".stage svg circle")).to_have_count(40)
+
+
+def test_trends_and_replacements_lead_to_their_words(visit, tmp_path):
+    page = visit(gramprof.report(gramprof.score(gramprof.count(write_replacing(tmp_path)), **SETTINGS)).html)
+    drawn(page)
+    rising, falling = (set(card.locator(".lemma").all_inner_texts()) for card in page.locator(".trends").all())
+    assert (rising, falling) == ({"while", "engine", "because"}, {"whilst", "carriage", "thus"})
+    expect(page.locator(".replacement p")).to_have_text("whilst SCONJ seems to give way to while SCONJ.")
+    page.get_by_text("See all falling words").click()
+    expect(page.get_by_label("Trend", exact=True)).to_have_value("falling")
+    assert set(listed(page)) == falling
+    page.locator(".ranking a", has_text="whilst").click()
+    expect(page.locator(".headline")).to_contain_text("became rarer")
+    expect(page.locator(".stage h3")).to_have_text("Tokens per million")
+    expect(page.locator(".side h3")).to_have_text(["Before 1800–1859", "After 1860–1919"])
+    assert set(page.locator("blockquote mark").all_inner_texts()) == {"whilst"}
+    expect(page.locator(".replacement .plot svg")).to_have_count(1)
+
+
+def test_a_group_is_shown_in_the_overview_and_on_its_words_pages(visit, tmp_path):
+    changes = gramprof.score(gramprof.count(write_grouped(tmp_path)), periods="20 years", unit="text")
+    page = visit(gramprof.report(changes).html)
+    drawn(page)
+    expect(page.locator(".group > p:not(.members)")).to_have_text(changes["groups"]["description"].to_list())
+    page.locator(".members").get_by_text("arm").click()
+    expect(page.locator("h1")).to_contain_text("arm")
+    assert set(page.locator(".members .lemma").all_inner_texts()) == set(BODY)
+    expect(page.locator(".group .plot svg")).to_have_count(1)
+    page.get_by_text("all 4 →").click()
+    expect(page.locator(".count")).to_have_text("4 words")
+    assert set(listed(page)) == set(BODY)

@@ -20,6 +20,7 @@ _SCRIPTS = (
     "figure",
     "charts",
     "trends",
+    "groups",
     "overview",
     "ranking",
     "evidence",
