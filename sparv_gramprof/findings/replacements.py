@@ -26,14 +26,14 @@ SMALLEST_GAIN = 0.5
 """The part of the old word's loss that the new word must gain."""
 _FEWEST_TOKENS, _MOST_IN_CLASS = 100, 1000
 _CONTENT_WORDS = ("NOUN", "VERB", "ADJ")
+_IS_FALSE_ABSENCE = (pl.col("status") == "artefact") & pl.col("apparent_status").ne_missing("changed")
+"""Whatever makes a word seem new or lost also makes its trend. An artefact in the profile does not."""
 _PAIRS = pl.Schema({"word": pl.Int64, "successor": pl.Int64, "distance": pl.Float64, "loss": pl.Float64})
 
 
 def replacements(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     """Return each falling `word` that has a likely `successor`, the largest loss first."""
-    is_candidate = (
-        pl.col("trend").is_not_null() & (pl.col("status") != "artefact") & ~pl.col("word_class").is_in(NOT_VOCABULARY)
-    )
+    is_candidate = pl.col("trend").is_not_null() & ~_IS_FALSE_ABSENCE & ~pl.col("word_class").is_in(NOT_VOCABULARY)
     words = scores.filter(is_candidate, pl.col("tokens") >= _FEWEST_TOKENS).sort("tokens", "word", descending=True)
     words = words.filter(pl.int_range(pl.len()).over("word_class") < _MOST_IN_CLASS).sort("word")
     alike = (_alike(each, analysis.all_vectors) for each in words.partition_by("word_class"))

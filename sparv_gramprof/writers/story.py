@@ -76,7 +76,8 @@ def _artefact(row: Row, run: Row) -> Story:
     looks = apparent["status"]
     headline = f"“{row['lemma']}” looks {looks}, but {_CAUSES[cause]} accounts for that: {evidence}."
     seeming = _headline(apparent, run).replace(f" is {looks}: it has", " has", 1)
-    return Story(row["lemma"], row["pos"], row["status"], headline, [seeming, *_counts(apparent, run)], [])
+    _, sentences = _with_trend(apparent, run, seeming, [seeming, *_counts(apparent, run)])
+    return Story(row["lemma"], row["pos"], row["status"], headline, sentences, [])
 
 
 def is_trend_only(row: Row) -> bool:

@@ -154,6 +154,7 @@ def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
         },
         "trends": trend_counts(changes),
         "not_vocabulary": NOT_VOCABULARY,
+        "without_finding": WITHOUT_FINDING,
         "dated": dict(dated.value_counts().sort("change_at").rows()),
         "classes": {name: members(name) for name in words["word_class"].drop_nulls().unique().sort()},
         "periods": changes["periods"].to_dicts(),

@@ -42,7 +42,7 @@ const measures = d3.rollup(
 
 const measureOf = (row) =>
   (measures.get(row.category)?.get(row.value) ?? `share of ${tag(row)}`).replace(/^./, (c) => c.toUpperCase());
-const isTrendOnly = (word) => word.trend != null && ["no_evidence", "too_rare"].includes(word.status);
+const isTrendOnly = (word) => word.trend != null && meta.without_finding.includes(word.status);
 const hasFinding = (word) => word.category != null && word.status !== "too_rare" && !isTrendOnly(word);
 const badge = (status) => status && h(`span.badge.${status}`, meta.statuses[status][0]);
 const ORIGINS = { own: "its own change", drift: "drift of its class" };

@@ -30,7 +30,7 @@ async function groupCard(group, most = MOST_NAMED) {
   );
 }
 
-async function groupsSection() {
+async function sharedChangesSection() {
   if (!meta.groups.length) return null;
   const cards = await Promise.all(meta.groups.slice(0, 6).map((group) => groupCard(group)));
   const columns = [

@@ -49,7 +49,7 @@ async function overviewPage() {
         h("div.grid", strongest.map(findingCard)),
         h("p.more", h("a", { href: link("words") }, "See the whole ranking →")),
       ),
-    await groupsSection(),
+    await sharedChangesSection(),
     trendsSection(),
     await replacementsSection(),
     corpusSection(),

@@ -14,7 +14,8 @@ const wordLink = (word) => h("a", { href: link("word", naming(word)) }, wordName
 const trendWeight = (word) => (word.per_million_after - word.per_million_before) * Math.log(word.trend_ratio);
 
 function trendsSection() {
-  const vocabulary = words.filter((word) => word.status !== "artefact" && !meta.not_vocabulary.includes(word.pos));
+  const isFalseAbsence = (word) => word.status === "artefact" && word.apparent_status !== "changed";
+  const vocabulary = words.filter((word) => !isFalseAbsence(word) && !meta.not_vocabulary.includes(word.pos));
   const cards = Object.entries(meta.trends).map(([trend, count]) => {
     const largest = d3.sort(
       vocabulary.filter((word) => word.trend === trend),
