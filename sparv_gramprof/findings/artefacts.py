@@ -22,7 +22,7 @@ def mark_artefacts(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
         is_finding &= pl.col("status") != "changed"
     found = words.with_row_index("row").filter(is_finding)
     if not (len(found) and analysis.method.criterion.permutations and analysis.table.counts.settings["has_sentences"]):
-        return words
+        return words.with_columns(apparent_status=pl.lit(None, pl.String))
     sides = np.zeros((2, len(found), len(analysis.table.periods)), bool)
     for rows, assessment in analysis.by_pair(found.with_row_index("case")):
         periods, case = assessment.comparison.periods, rows["case"].to_numpy()[:, None]

@@ -8,9 +8,9 @@ import polars as pl
 from sparv_gramprof.findings import profile_tables
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.examples import draw_examples
-from sparv_gramprof.findings.senses import sense_tables
 from sparv_gramprof.findings.groups import add_groups, groups
 from sparv_gramprof.findings.replacements import add_replacements, replacements
+from sparv_gramprof.findings.senses import sense_tables
 from sparv_gramprof.findings.status import judge
 from sparv_gramprof.findings.trends import trend_sides
 from sparv_gramprof.findings.word_picture import word_picture
