@@ -25,7 +25,7 @@ def add_groups(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     """Add `group`, with its move and the word's own shares in that. The group whose shifts sum to most is number 1."""
     changed = scores.filter(pl.col("status") == "changed", analysis.method.criterion.permutations is not None)
     shared = pl.concat(
-        _shared_moves(rows, analysis.vectors, assessment.comparison)
+        _shared_moves(rows, analysis.vectors, assessment.comparison, analysis.options.min_texts)
         for rows, assessment in analysis.by_pair(changed.drop_nulls("cell"))
     )
     move = shared.select(pl.struct(_MOVE).rank("dense") - 1).to_series().to_numpy().astype(np.int64)
@@ -53,10 +53,10 @@ def groups(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     )
     rows = rows.hstack(analysis.vectors.labels.select("category", "value")[rows["group_label"]])
     dated = (part.join(split_periods(each.comparison), on="split") for part, each in analysis.by_pair(rows))
-    return pl.concat(dated).sort("group")
+    return pl.concat(dated).with_columns(change_at="after_from").sort("group")
 
 
-def _shared_moves(changed: pl.DataFrame, vectors: Vectors, comparison: Comparison) -> pl.DataFrame:
+def _shared_moves(changed: pl.DataFrame, vectors: Vectors, comparison: Comparison, min_units: int) -> pl.DataFrame:
     """Return a row for each move that each of some words shares, with the `merit` of telling its change that way."""
     changed = changed.sort("word")
     words = changed["word"].to_numpy()
@@ -68,7 +68,8 @@ def _shared_moves(changed: pl.DataFrame, vectors: Vectors, comparison: Compariso
     leading = np.searchsorted(cells, changed["cell"].to_numpy()), changed["split"].to_numpy() - 1
     fit = np.minimum(*(ratio(np.abs(each), np.abs(each[leading])[row, None]) for each in (shift, z)))
     is_value = (vectors.labels["value"] != OTHER).to_numpy()[vectors.label[cells]]
-    cell, step = np.nonzero((fit >= SMALLEST_FIT) & is_value[:, None])
+    is_date = comparison.is_dateable(min_units)[1:] | (np.arange(fit.shape[1]) == leading[1][row, None])
+    cell, step = np.nonzero((fit >= SMALLEST_FIT) & is_value[:, None] & is_date)
     # Of two values that mirror each other, the one that the words' own stories tell of should name the group.
     merit = np.minimum(fit[cell, step], 1) + 0.1 * (cell == leading[0][row[cell]])
     return changed.select("word", "pair", "word_class")[row[cell]].with_columns(

@@ -31,12 +31,13 @@ def frequency_trends(comparison: Comparison, permutations: PermutationSettings, 
     sizes = unit_sizes(comparison)
     if not len(words) or len(sizes) < 2 * min_units:
         return None
-    size = len(comparison.tokens)
-    test = PermutationTest(shuffles_of(comparison), size, size, permutations.alpha, permutations.max_permutations)
+    size, is_dateable = len(comparison.tokens), comparison.is_dateable(min_units)
+    # Shuffles cost little here, so they go on until q can fall well below alpha, and tell strong trends from weak ones.
+    test = PermutationTest(shuffles_of(comparison), size, size, permutations.alpha / 4, permutations.max_permutations)
 
     def first_round(some: Ints) -> tuple[FrequencyShift, Residuals]:
         frequencies = UnitFrequencies(unit_counts(comparison, some), sizes, comparison.step, comparison.stratum)
-        return frequencies.shift(min_units), test.start(frequencies.residuals(some))
+        return frequencies.shift(min_units, is_dateable), test.start(frequencies.residuals(some))
 
     with threadpool_limits(1, "blas"):
         pieces = np.array_split(words, -(-len(words) // _WORDS_AT_ONCE))

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import xlogy
 
-from sparv_gramprof.core.arrays import Floats, Ints, ratio
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
 from sparv_gramprof.stats.residuals import Residuals
 
 DISPERSION = 0.5
@@ -86,16 +86,18 @@ class UnitFrequencies:
             cells, np.arange(len(words)), words, words, self._expected / total, cells**2, centre=zeros, scale=zeros + 1
         )
 
-    def shift(self, min_units: int) -> FrequencyShift:
+    def shift(self, min_units: int, is_dateable: Bools) -> FrequencyShift:
         """Measure each word across the split with the largest Poisson likelihood ratio of its weighted counts.
 
         Its logarithm is the sum of O * ln(O / E) over both sides. The splits to choose from go the way of the whole
-        series, and if that can be had they leave `min_units` units, and `_SMALLEST_SIDE` of all, on each side.
+        series, and if that can be had they leave `min_units` units, and `_SMALLEST_SIDE` of all, on each side. They
+        come just before one of the periods that are marked as `is_dateable`.
         """
         observed, expected = (across_splits(each @ self._in_period) for each in (self._observed, self._expected))
         rates = ratio(observed, expected)
         units = across_splits(self._in_period.sum(axis=0, keepdims=True)).min(axis=0)
         support = np.minimum(units, max(min_units, _SMALLEST_SIDE * len(self._step)))
+        support = support + (support == support.max()) * is_dateable[1:]
         excess = observed[1] - expected[1]
         merit = xlogy(observed, rates).sum(axis=0) * np.sign(excess * excess.sum(axis=1, keepdims=True))
         best = np.where(support == support.max(), merit, -np.inf).argmax(axis=1)
