@@ -4,6 +4,7 @@ To add a tagset, write a function from a tag to an `Analysis`, and list it in `T
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -90,9 +91,10 @@ def _are_standard(*columns: pl.Series) -> bool:
 
 def restore_relations(relations: pl.Series) -> pl.Series:
     """Return Mamba-Dep relations in upper case, since Sparv's CoNLL-U export lowers them. Others stay as they are."""
-    sample = [each for each in relations.gather_every(len(relations) // _SAMPLE + 1) if each not in (None, "root")]
-    known = sum(relation.upper() in MAMBA_RELATIONS for relation in sample)
-    return relations.str.to_uppercase() if sample and known >= _LEAST_KNOWN * len(sample) else relations
+    sample = Counter(relations.gather_every(len(relations) // _SAMPLE + 1).to_list())
+    del sample[None], sample["root"]
+    known = sum(count for relation, count in sample.items() if relation.upper() in MAMBA_RELATIONS)
+    return relations.str.to_uppercase() if sample and known >= _LEAST_KNOWN * sample.total() else relations
 
 
 def _analysed(column: pl.Series, *, is_pos: bool = False) -> pl.DataFrame:
