@@ -6,7 +6,7 @@ from typing import Any
 
 from benchmarks.calibration import CORPORA
 from benchmarks.harness import Bench, bench, data_folder, print_table
-from sparv_gramprof.config.families import DEFAULT_FAMILIES
+from sparv_gramprof.config.groups.families import DEFAULT_FAMILIES
 
 SETTINGS: dict[str, dict[str, Any]] = {
     "The default": {},

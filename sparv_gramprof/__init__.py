@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from sparv_gramprof.errors import GramprofError as GramprofError
     from sparv_gramprof.model.changes import Changes as Changes
     from sparv_gramprof.model.counts import Counts as Counts
-    from sparv_gramprof.writers.story import Story as Story
-    from sparv_gramprof.writers.variable_story import VariableStory as VariableStory
+    from sparv_gramprof.writers.prose.story import Story as Story
+    from sparv_gramprof.writers.prose.variable_story import VariableStory as VariableStory
 
 _MODULES = {
     "count": "api.counting",
@@ -31,8 +31,8 @@ _MODULES = {
     "Counts": "model.counts",
     "GramprofError": "errors",
     "Options": "config",
-    "Story": "writers.story",
-    "VariableStory": "writers.variable_story",
+    "Story": "writers.prose.story",
+    "VariableStory": "writers.prose.variable_story",
 }
 __all__ = list(_MODULES)
 

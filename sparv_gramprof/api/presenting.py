@@ -11,9 +11,9 @@ from sparv_gramprof.api.lookup import find_variable, find_words, rows_about
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import user_path, write_atomically
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.writers.senses import described_senses
-from sparv_gramprof.writers.story import Story, tell
-from sparv_gramprof.writers.variable_story import VariableStory, tell_variable
+from sparv_gramprof.writers.prose.senses import described_senses
+from sparv_gramprof.writers.prose.story import Story, tell
+from sparv_gramprof.writers.prose.variable_story import VariableStory, tell_variable
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from sparv_gramprof.cli.sparv_command import SPARV
 from sparv_gramprof.config.corpus_config import NAME
-from sparv_gramprof.config.korp import CONFIG, COUNTS
+from sparv_gramprof.config.groups.korp import CONFIG, COUNTS
 from sparv_gramprof.core.files import digest, write_atomically
 from sparv_gramprof.errors import ConfigError, GramprofError
 from sparv_gramprof.workflow.corpora import CorpusDirectory, owner

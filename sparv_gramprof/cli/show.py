@@ -15,10 +15,12 @@ from sparv_gramprof.cli.show_variable import curve_table, variable_parts
 from sparv_gramprof.cli.terminal import BAR, plain, quotation, unwrapped
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.statuses import STATUSES
-from sparv_gramprof.writers.periods import heading
-from sparv_gramprof.writers.senses import described_senses
-from sparv_gramprof.writers.story import Row, counted, is_trend_only, percent, tell
-from sparv_gramprof.writers.variable_story import group_sentences
+from sparv_gramprof.writers.prose.grammar import Row
+from sparv_gramprof.writers.prose.numbers import counted, percent
+from sparv_gramprof.writers.prose.periods import heading
+from sparv_gramprof.writers.prose.senses import described_senses
+from sparv_gramprof.writers.prose.story import is_trend_only, tell
+from sparv_gramprof.writers.prose.variable_story import group_sentences
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

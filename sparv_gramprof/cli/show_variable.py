@@ -9,8 +9,8 @@ from rich.text import Text
 
 from sparv_gramprof.cli.terminal import BAR, plain, quotation, unwrapped
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.writers.periods import Run, heading
-from sparv_gramprof.writers.variable_story import VariableStory, amount, interval, tell_variable
+from sparv_gramprof.writers.prose.periods import Run, heading
+from sparv_gramprof.writers.prose.variable_story import VariableStory, amount, interval, tell_variable
 
 
 def variable_parts(changes: Changes, name: str) -> Iterator[RenderableType]:

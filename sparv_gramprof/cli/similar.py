@@ -14,7 +14,8 @@ from sparv_gramprof.cli.terminal import plain
 from sparv_gramprof.core.files import user_path
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.readers.export import export_folder, read_table
-from sparv_gramprof.writers.story import Row, percent
+from sparv_gramprof.writers.prose.grammar import Row
+from sparv_gramprof.writers.prose.numbers import percent
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

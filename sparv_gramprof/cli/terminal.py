@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from sparv_gramprof.writers.story import Row
+from sparv_gramprof.writers.prose.grammar import Row
 
 BAR = 24
 """The length of a full bar."""

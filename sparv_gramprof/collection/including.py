@@ -14,7 +14,7 @@ from sparv_gramprof.collection.settings import check_settings, check_word_rules,
 from sparv_gramprof.collection.tagsets import check_tagsets
 from sparv_gramprof.collection.variables import load_member
 from sparv_gramprof.config import Options
-from sparv_gramprof.config.korp import COUNTS
+from sparv_gramprof.config.groups.korp import COUNTS
 from sparv_gramprof.core.files import path_order
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.errors import ConfigError, InputError

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from sparv_gramprof.config.korp import COUNTS
+from sparv_gramprof.config.groups.korp import COUNTS
 from sparv_gramprof.core.files import digest, is_intact, write_atomically
 from sparv_gramprof.model.counts import MANIFEST, Counts
 from sparv_gramprof.model.shards import StoredShard

@@ -7,19 +7,19 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
-from sparv_gramprof.config.counting import CountingOptions
 from sparv_gramprof.config.declare import build, declared, flatten
-from sparv_gramprof.config.embeddings import EmbeddingOptions
-from sparv_gramprof.config.evaluation import EvaluationOptions
-from sparv_gramprof.config.families import FamilyOptions
-from sparv_gramprof.config.korp import KorpOptions
-from sparv_gramprof.config.lemmas import LemmaOptions
-from sparv_gramprof.config.output import OutputOptions
-from sparv_gramprof.config.parsing import ParsingOptions
-from sparv_gramprof.config.reading import ReadingOptions
-from sparv_gramprof.config.scoring import METHODS, ScoreOptions
-from sparv_gramprof.config.texts import TextOptions
-from sparv_gramprof.config.variables import VariableOptions
+from sparv_gramprof.config.groups.counting import CountingOptions
+from sparv_gramprof.config.groups.embeddings import EmbeddingOptions
+from sparv_gramprof.config.groups.evaluation import EvaluationOptions
+from sparv_gramprof.config.groups.families import FamilyOptions
+from sparv_gramprof.config.groups.korp import KorpOptions
+from sparv_gramprof.config.groups.lemmas import LemmaOptions
+from sparv_gramprof.config.groups.output import OutputOptions
+from sparv_gramprof.config.groups.parsing import ParsingOptions
+from sparv_gramprof.config.groups.reading import ReadingOptions
+from sparv_gramprof.config.groups.scoring import METHODS, ScoreOptions
+from sparv_gramprof.config.groups.texts import TextOptions
+from sparv_gramprof.config.groups.variables import VariableOptions
 from sparv_gramprof.core.files import matching_files, user_path
 
 

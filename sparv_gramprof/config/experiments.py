@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from sparv_gramprof.config import Options
-from sparv_gramprof.config.counting import CountingOptions
 from sparv_gramprof.config.declare import declared
-from sparv_gramprof.config.korp import KorpOptions
-from sparv_gramprof.config.output import OutputOptions
-from sparv_gramprof.config.parsing import ParsingOptions
-from sparv_gramprof.config.reading import ReadingOptions
-from sparv_gramprof.config.variables import VariableOptions
+from sparv_gramprof.config.groups.counting import CountingOptions
+from sparv_gramprof.config.groups.korp import KorpOptions
+from sparv_gramprof.config.groups.output import OutputOptions
+from sparv_gramprof.config.groups.parsing import ParsingOptions
+from sparv_gramprof.config.groups.reading import ReadingOptions
+from sparv_gramprof.config.groups.variables import VariableOptions
 from sparv_gramprof.errors import ConfigError, suggest
 
 DEFAULT = "default"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.declare import declared, describe, shown
-from sparv_gramprof.config.scoring import METHODS
+from sparv_gramprof.config.groups.scoring import METHODS
 
 
 def reference() -> Iterator[str]:

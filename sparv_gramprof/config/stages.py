@@ -5,9 +5,9 @@ from typing import Self
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.declare import group
-from sparv_gramprof.config.families import FamilyOptions
-from sparv_gramprof.config.lemmas import LemmaOptions
-from sparv_gramprof.config.texts import TextOptions
+from sparv_gramprof.config.groups.families import FamilyOptions
+from sparv_gramprof.config.groups.lemmas import LemmaOptions
+from sparv_gramprof.config.groups.texts import TextOptions
 
 
 @group

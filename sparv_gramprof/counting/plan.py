@@ -8,7 +8,7 @@ from typing import Any, Self
 import polars as pl
 
 from sparv_gramprof.config import Options
-from sparv_gramprof.config.families import DEFAULT_FAMILIES
+from sparv_gramprof.config.groups.families import DEFAULT_FAMILIES
 from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.lexicon.rules import Lexicon, chosen_targets

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from sparv_gramprof.config.texts import SENTENCE_ID, TextOptions, compiled
+from sparv_gramprof.config.groups.texts import SENTENCE_ID, TextOptions, compiled
 from sparv_gramprof.design.metadata import join, read_tables
 from sparv_gramprof.errors import ConfigError, suggest
 from sparv_gramprof.model.tokens import ATTRIBUTE, VARIES

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config.texts import TextOptions
+from sparv_gramprof.config.groups.texts import TextOptions
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, encode
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.dates import MONTH, YEAR, parse_date, settled_format

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from sparv_gramprof.config.texts import TextOptions
+from sparv_gramprof.config.groups.texts import TextOptions
 from sparv_gramprof.core.arrays import Floats, Ints
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.copies import originals

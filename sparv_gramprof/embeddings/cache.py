@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config.embeddings import EmbeddingSettings
+from sparv_gramprof.config.groups.embeddings import EmbeddingSettings
 from sparv_gramprof.core.arrays import Floats
 from sparv_gramprof.core.cache_folders import cache_folder
 from sparv_gramprof.core.files import digest, fingerprint, is_intact, user_path

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 import transformers
 
-from sparv_gramprof.config.embeddings import EmbeddingSettings
+from sparv_gramprof.config.groups.embeddings import EmbeddingSettings
 from sparv_gramprof.core.arrays import Floats, Ints
 from sparv_gramprof.errors import ConfigError
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config.embeddings import EmbeddingSettings
+from sparv_gramprof.config.groups.embeddings import EmbeddingSettings
 from sparv_gramprof.core.arrays import Floats, Ints, ratio
 from sparv_gramprof.core.parallel import Progress
 from sparv_gramprof.embeddings.cache import VectorCache

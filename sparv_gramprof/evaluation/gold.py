@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sparv_gramprof.config.evaluation import GoldOptions
+from sparv_gramprof.config.groups.evaluation import GoldOptions
 from sparv_gramprof.core.arrays import Floats
 from sparv_gramprof.core.wordlists import Row, read_rows
 from sparv_gramprof.errors import ConfigError, InputError

@@ -14,7 +14,7 @@ from sparv_gramprof.findings.explanation import split_periods
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.pooling import OTHER
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.frequency import across_splits
+from sparv_gramprof.stats.significance.frequency import across_splits
 
 SMALLEST_FIT = 0.7
 """How strong a shared move must be, relative to the word's leading change. Its χ² is then half as large."""

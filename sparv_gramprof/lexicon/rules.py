@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import polars as pl
 
-from sparv_gramprof.config.lemmas import LemmaOptions
+from sparv_gramprof.config.groups.lemmas import LemmaOptions
 from sparv_gramprof.core.wordlists import Row, clean, read_rows
 from sparv_gramprof.errors import ConfigError, InputError
 

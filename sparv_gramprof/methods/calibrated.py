@@ -9,8 +9,8 @@ from sparv_gramprof.methods.criterion import Evidence, first_of_each_word, first
 from sparv_gramprof.methods.measuring import Measured, PermutationSettings, shuffles_of
 from sparv_gramprof.methods.word_scores import FamilyScores
 from sparv_gramprof.profiles.comparison import Comparison
-from sparv_gramprof.stats.absence import absence
-from sparv_gramprof.stats.permutation import q_values
+from sparv_gramprof.stats.significance.absence import absence
+from sparv_gramprof.stats.significance.permutation import q_values
 
 _TESTS = {"p": "q", "own_p": "own_q", "absence_p": "absence_q"}
 """The p value of each test, and its q value. Each test has a false discovery rate of its own."""

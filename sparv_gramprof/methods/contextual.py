@@ -17,7 +17,7 @@ from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.table import Table
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.separation import Units, mean_distance
+from sparv_gramprof.stats.significance.separation import Units, mean_distance
 
 SHIFT = "shift"
 UNEXAMINED = "beyond embeddings.words"

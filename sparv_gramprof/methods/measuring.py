@@ -14,9 +14,9 @@ from sparv_gramprof.profiles.old_spellings import OldSpellings
 from sparv_gramprof.profiles.vectors import Vectors
 from sparv_gramprof.stats.drift import drifting_shares
 from sparv_gramprof.stats.effects import Effects, effect_sizes
-from sparv_gramprof.stats.permutation import PermutationTest, q_values
-from sparv_gramprof.stats.residuals import Residuals
-from sparv_gramprof.stats.shuffles import Shuffles
+from sparv_gramprof.stats.significance.permutation import PermutationTest, q_values
+from sparv_gramprof.stats.significance.residuals import Residuals
+from sparv_gramprof.stats.significance.shuffles import Shuffles
 from sparv_gramprof.stats.unit_counts import UnitCounts
 
 _COUNTS_AT_ONCE = 500_000

@@ -10,7 +10,7 @@ from sparv_gramprof.profiles.categories import MORPHOLOGY
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.old_spellings import OldSpellings
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.covariates import adjusted_shares
+from sparv_gramprof.stats.significance.covariates import adjusted_shares
 from sparv_gramprof.stats.unit_counts import UnitCounts
 
 _SLACK, _LEAST_KEPT = 2.0, 0.8

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sparv_gramprof.config.corpus_config import NAME
-from sparv_gramprof.config.reading import ReadingOptions
+from sparv_gramprof.config.groups.reading import ReadingOptions
 from sparv_gramprof.core.file_digests import content_digests
 from sparv_gramprof.core.files import digest, fingerprint, matching_files, user_path
 from sparv_gramprof.plugin.compat import annotators, stamps

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from sparv_gramprof.config.families import FamilyOptions
+from sparv_gramprof.config.groups.families import FamilyOptions
 from sparv_gramprof.config.stages import ProfileSettings
 from sparv_gramprof.errors import ConfigError, suggest
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, FILLER, FUNCTION, NO_FEATS, WORD

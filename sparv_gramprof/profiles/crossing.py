@@ -2,7 +2,7 @@
 
 import re
 
-from sparv_gramprof.config.families import FamilyOptions
+from sparv_gramprof.config.groups.families import FamilyOptions
 from sparv_gramprof.errors import ConfigError, suggest
 
 CROSSED = "crossed"

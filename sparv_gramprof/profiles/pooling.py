@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config.families import FamilyOptions
+from sparv_gramprof.config.groups.families import FamilyOptions
 from sparv_gramprof.core.arrays import Ints, run_starts
 from sparv_gramprof.model.counts import FILLER, FORM
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from sparv_gramprof.config.lemmas import LemmaOptions
+from sparv_gramprof.config.groups.lemmas import LemmaOptions
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.lexicon.rules import Lexicon, Target, chosen_targets, read_targets
 from sparv_gramprof.model.counts import Counts

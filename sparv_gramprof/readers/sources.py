@@ -10,7 +10,7 @@ from types import ModuleType
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.experiments import for_reading
 from sparv_gramprof.config.formats import COMPRESSIONS, FORMATS, extension_of, source_files
-from sparv_gramprof.config.texts import SENTENCE_ID
+from sparv_gramprof.config.groups.texts import SENTENCE_ID
 from sparv_gramprof.core.files import digest, fingerprint
 from sparv_gramprof.errors import ConfigError, InputError, suggest
 from sparv_gramprof.model.tokens import Batch, Source, TinyFile

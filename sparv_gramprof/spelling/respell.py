@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config.lemmas import LemmaOptions
+from sparv_gramprof.config.groups.lemmas import LemmaOptions
 from sparv_gramprof.core.files import digest
 from sparv_gramprof.core.saved import saved
 from sparv_gramprof.design.timeline import Placing

@@ -13,9 +13,9 @@ from sparv_gramprof.core.arrays import Floats, Ints, ratio
 from sparv_gramprof.model.variables import OTHER_GROUPS
 from sparv_gramprof.stats.beta_binomial import Estimate
 from sparv_gramprof.stats.curves import Curve, Difference, Shares, compare_groups, fit_curve
-from sparv_gramprof.stats.permutation import PermutationTest
-from sparv_gramprof.stats.residuals import Residuals
-from sparv_gramprof.stats.shuffles import Shuffles
+from sparv_gramprof.stats.significance.permutation import PermutationTest
+from sparv_gramprof.stats.significance.residuals import Residuals
+from sparv_gramprof.stats.significance.shuffles import Shuffles
 from sparv_gramprof.stats.unit_counts import UnitCounts
 from sparv_gramprof.variables.texts import Texts
 

@@ -9,7 +9,7 @@ from sparv_gramprof.config import Options
 from sparv_gramprof.config.corpus_config import NAME, as_strings, read_config
 from sparv_gramprof.config.experiments import named_files
 from sparv_gramprof.config.formats import FORMATS
-from sparv_gramprof.config.korp import CONFIG, COUNTS, counts_folders
+from sparv_gramprof.config.groups.korp import CONFIG, COUNTS, counts_folders
 from sparv_gramprof.core.files import digest, fingerprint, user_path
 from sparv_gramprof.version import CACHE_FORMATS
 

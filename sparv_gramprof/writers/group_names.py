@@ -5,8 +5,8 @@ import dataclasses
 import polars as pl
 
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.writers.glossary import members
-from sparv_gramprof.writers.story import Row, movement
+from sparv_gramprof.writers.prose.glossary import members
+from sparv_gramprof.writers.prose.grammar import Row, movement
 
 
 def with_group_names(changes: Changes) -> Changes:

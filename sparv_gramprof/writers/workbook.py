@@ -9,8 +9,8 @@ import polars as pl
 from xlsxwriter import Workbook
 
 from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.writers.prose.summary import summarise
 from sparv_gramprof.writers.shortlist import shortlist
-from sparv_gramprof.writers.summary import summarise
 
 _FURTHER = (
     "groups",

@@ -7,8 +7,8 @@ import pytest
 from scipy.sparse import csr_array
 
 from sparv_gramprof import count, score
-from sparv_gramprof.stats.absence import absence
-from sparv_gramprof.stats.shuffles import Shuffles
+from sparv_gramprof.stats.significance.absence import absence
+from sparv_gramprof.stats.significance.shuffles import Shuffles
 
 
 def made_up_work(work, random, length=1500):

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from sparv_gramprof.config.embeddings import EmbeddingSettings
+from sparv_gramprof.config.groups.embeddings import EmbeddingSettings
 from sparv_gramprof.embeddings import cache
 from sparv_gramprof.errors import ConfigError
 from tests.embeddings.planes import MODEL

@@ -12,7 +12,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from sklearn.preprocessing import scale
 
 from sparv_gramprof import GramprofError, count, load, score
-from sparv_gramprof.config.evaluation import GoldOptions
+from sparv_gramprof.config.groups.evaluation import GoldOptions
 from sparv_gramprof.evaluation import metrics
 from sparv_gramprof.evaluation.gold import read_gold
 from sparv_gramprof.evaluation.regression import Regression, held_out_predictions

@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import pearsonr, poisson
 
 import sparv_gramprof as gramprof
-from sparv_gramprof.stats.frequency import DISPERSION, UnitFrequencies
-from sparv_gramprof.stats.permutation import PermutationTest
-from sparv_gramprof.stats.shuffles import Shuffles
+from sparv_gramprof.stats.significance.frequency import DISPERSION, UnitFrequencies
+from sparv_gramprof.stats.significance.permutation import PermutationTest
+from sparv_gramprof.stats.significance.shuffles import Shuffles
 from tests.replacing import CHANGE_YEAR, SETTINGS, write_replacing
 
 

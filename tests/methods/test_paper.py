@@ -14,7 +14,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.paper import CONFIGS, cells, lay_out
 from sparv_gramprof import GramprofError, count, score
-from sparv_gramprof.config.scoring import METHODS
+from sparv_gramprof.config.groups.scoring import METHODS
 from sparv_gramprof.stats.ranking import ranking_break
 from tests.paper_oracle import paper, vector_distance, vectors
 from tests.profiles import random_profiles, write_profiles

@@ -8,7 +8,7 @@ import yaml
 
 from sparv_gramprof import GramprofError, Options, cli
 from sparv_gramprof.cli import init
-from sparv_gramprof.config.evaluation import GoldOptions
+from sparv_gramprof.config.groups.evaluation import GoldOptions
 from sparv_gramprof.evaluation.gold import read_gold
 from sparv_gramprof.readers import profiles_json
 from tests.corpus import sentence

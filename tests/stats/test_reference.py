@@ -8,7 +8,7 @@ import pytest
 from sparv_gramprof import count, score
 from sparv_gramprof.stats.drift import drifting_shares
 from sparv_gramprof.stats.effects import gain_from_choosing
-from sparv_gramprof.stats.residuals import Residuals
+from sparv_gramprof.stats.significance.residuals import Residuals
 from sparv_gramprof.stats.unit_counts import UnitCounts
 from tests import reference
 from tests.corpus import sentence

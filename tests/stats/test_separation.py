@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
 
-from sparv_gramprof.stats.separation import Units, mean_distance
+from sparv_gramprof.stats.significance.separation import Units, mean_distance
 
 
 def on_sphere(vectors):

@@ -9,7 +9,7 @@ from sparv_gramprof.plugin.compat.host import EXPORT_FOLDER, Setup
 from sparv_gramprof.plugin.compat.messages import logger, progress, tell
 from sparv_gramprof.plugin.jobs.inputs import CACHE, inputs, with_korp_names
 from sparv_gramprof.plugin.route import Route
-from sparv_gramprof.writers.variable_story import tell_variable
+from sparv_gramprof.writers.prose.variable_story import tell_variable
 
 
 def write_exports(

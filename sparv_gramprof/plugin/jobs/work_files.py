@@ -10,7 +10,7 @@ import polars as pl
 from sparv.api import Annotation, SourceStructure, Text
 
 from sparv_gramprof.config import Options
-from sparv_gramprof.config.texts import SENTENCE_ID
+from sparv_gramprof.config.groups.texts import SENTENCE_ID
 from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.core.files import digest, fingerprint
 from sparv_gramprof.errors import ConfigError

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.config import Options
-from sparv_gramprof.config.reading import ReadingOptions
+from sparv_gramprof.config.groups.reading import ReadingOptions
 from sparv_gramprof.core.arrays import Bools, Ints
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.model.tokens import MAX_SENTENCE_TOKENS, SENTENCES, TOKENS, Batch

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.config import Options
-from sparv_gramprof.config.texts import SENTENCE_ID
+from sparv_gramprof.config.groups.texts import SENTENCE_ID
 from sparv_gramprof.core.arrays import Ints, run_starts
 from sparv_gramprof.model.tokens import Batch
 from sparv_gramprof.readers.division import divide_texts

@@ -14,7 +14,7 @@ from typing import Any, Self
 
 from filelock import FileLock
 
-from sparv_gramprof.config.parsing import StanzaOptions
+from sparv_gramprof.config.groups.parsing import StanzaOptions
 from sparv_gramprof.core.file_digests import content_digests, read_record
 from sparv_gramprof.core.files import digest, user_path
 from sparv_gramprof.errors import ConfigError, suggest

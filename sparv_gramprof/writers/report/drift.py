@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.writers.glossary import members
+from sparv_gramprof.writers.prose.glossary import members
+from sparv_gramprof.writers.prose.grammar import movement
 from sparv_gramprof.writers.report.series import step
-from sparv_gramprof.writers.story import movement
 
 _KEY = ["pos", "category", "value"]
 _MOST_POINTS, _MOST_SHIFTS = 150_000, 6

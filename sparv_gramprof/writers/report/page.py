@@ -6,12 +6,12 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.writers.prose.senses import described_senses
+from sparv_gramprof.writers.prose.story import tell
+from sparv_gramprof.writers.prose.summary import summarise
+from sparv_gramprof.writers.prose.variable_story import tell_variable
 from sparv_gramprof.writers.report.payload import blocks
-from sparv_gramprof.writers.senses import described_senses
 from sparv_gramprof.writers.shortlist import IS_FINDING
-from sparv_gramprof.writers.story import tell
-from sparv_gramprof.writers.summary import summarise
-from sparv_gramprof.writers.variable_story import tell_variable
 
 _FOLDER = Path(__file__).parent
 _SCRIPTS = (

@@ -11,16 +11,16 @@ import polars as pl
 
 from sparv_gramprof.model.changes import NOT_VOCABULARY, WITHOUT_FINDING, Changes
 from sparv_gramprof.model.statuses import STATUSES
-from sparv_gramprof.writers.glossary import measure, members
-from sparv_gramprof.writers.periods import around, side, span
+from sparv_gramprof.writers.prose.glossary import measure, members
+from sparv_gramprof.writers.prose.periods import around, side, span
+from sparv_gramprof.writers.prose.senses import described_senses
+from sparv_gramprof.writers.prose.story import is_trend_only, tell
+from sparv_gramprof.writers.prose.summary import summarise, trend_counts
 from sparv_gramprof.writers.report.drift import class_series, largest_shifts
 from sparv_gramprof.writers.report.senses import sense_series
 from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, sparklines, step
 from sparv_gramprof.writers.report.variables import variable_pages, word_groups
-from sparv_gramprof.writers.senses import described_senses
 from sparv_gramprof.writers.shortlist import shortlist
-from sparv_gramprof.writers.story import is_trend_only, tell
-from sparv_gramprof.writers.summary import summarise, trend_counts
 
 BUDGET = 10_000_000
 """Bytes of the file for the details of words, by these estimates of what a value costs once it is packed."""

@@ -3,8 +3,8 @@
 import polars as pl
 
 from sparv_gramprof.model.changes import Changes
+from sparv_gramprof.writers.prose.senses import described_senses
 from sparv_gramprof.writers.report.series import WORD, step
-from sparv_gramprof.writers.senses import described_senses
 
 
 def sense_series(changes: Changes) -> pl.DataFrame:

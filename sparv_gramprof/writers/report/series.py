@@ -5,7 +5,7 @@ import polars as pl
 
 from sparv_gramprof.core.arrays import Floats, Ints, encode, ratio, run_starts, spans
 from sparv_gramprof.model.changes import IS_TREND_ONLY
-from sparv_gramprof.writers.glossary import POOLED
+from sparv_gramprof.writers.prose.glossary import POOLED
 
 WORD = ["lemma", "pos"]
 _MOST_VALUES, _LEAST_CARRIED, _TREND_STEPS = 6, 0.05, 24

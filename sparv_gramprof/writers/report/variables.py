@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.writers.variable_story import group_sentences, tell_variable
+from sparv_gramprof.writers.prose.variable_story import group_sentences, tell_variable
 
 MOST_DOTS = 1500
 """A variable with more texts than this has a dot for each year."""

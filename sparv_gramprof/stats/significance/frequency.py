@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
-from sparv_gramprof.stats.residuals import Residuals
+from sparv_gramprof.stats.significance.residuals import Residuals
 
 DISPERSION = 0.5
 """How much the true rate of a word is taken to vary between units: its variance over its squared mean.

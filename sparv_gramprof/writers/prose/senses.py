@@ -8,7 +8,7 @@ import polars as pl
 
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import COLLOCATE, FILLER
-from sparv_gramprof.writers.glossary import relation_name, trait
+from sparv_gramprof.writers.prose.glossary import relation_name, trait
 
 _MOST_SLOTS, _MOST_FILLERS, _MOST_COLLOCATES, _MOST_TRAITS = 2, 3, 4, 2
 

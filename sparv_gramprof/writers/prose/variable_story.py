@@ -8,9 +8,10 @@ import polars as pl
 
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.variables import NO_VARIANT, SEVERAL
-from sparv_gramprof.writers.glossary import units
-from sparv_gramprof.writers.periods import during
-from sparv_gramprof.writers.story import Row, counted, percent
+from sparv_gramprof.writers.prose.glossary import units
+from sparv_gramprof.writers.prose.grammar import Row
+from sparv_gramprof.writers.prose.numbers import counted, percent
+from sparv_gramprof.writers.prose.periods import during
 
 _DIFFERS = 0.05
 _NO_CURVE = {

@@ -12,8 +12,8 @@ import numpy as np
 
 from sparv_gramprof.core.arrays import Floats, ratio
 from sparv_gramprof.core.parallel import ordered_map
-from sparv_gramprof.stats.residuals import Residuals
-from sparv_gramprof.stats.shuffles import Shuffles
+from sparv_gramprof.stats.significance.residuals import Residuals
+from sparv_gramprof.stats.significance.shuffles import Shuffles
 
 ENOUGH = 15
 """A word is settled once this many permutations have matched it: its p is then known to about a quarter."""

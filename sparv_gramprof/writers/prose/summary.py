@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.writers.glossary import units
-from sparv_gramprof.writers.periods import span
-from sparv_gramprof.writers.story import counted
+from sparv_gramprof.writers.prose.glossary import units
+from sparv_gramprof.writers.prose.numbers import counted
+from sparv_gramprof.writers.prose.periods import span
 
 
 @dataclass(frozen=True)

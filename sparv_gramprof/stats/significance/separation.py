@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sparv_gramprof.core.arrays import Floats, Ints, run_starts
-from sparv_gramprof.stats.permutation import ENOUGH
-from sparv_gramprof.stats.shuffles import Shuffles
+from sparv_gramprof.stats.significance.permutation import ENOUGH
+from sparv_gramprof.stats.significance.shuffles import Shuffles
 
 _FIRST_ROUND, _BATCH = 200, 1000
 _TIE = 1e-4

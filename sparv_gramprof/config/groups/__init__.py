@@ -1,0 +1,1 @@
+"""The options, in groups by what they govern."""

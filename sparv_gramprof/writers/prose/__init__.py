@@ -1,0 +1,1 @@
+"""Results in sentences, for the report, the workbook, the terminal and the notebook alike."""
