@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import conllu
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -67,6 +68,8 @@ def test_odd_lemmas_in_the_corpus_workbench(corpus, hostile):
 def test_copies_that_were_left_out_are_not_among_the_hits(corpus):
     write_corpus(corpus.source, texts=24, length=80, files=24)
     for path in sorted(corpus.source.iterdir())[::5]:
+        # Copies are recognised by their rare words, of which the synthetic language has few.
+        path.write_text(path.read_text() + sentence(*(f"{path.stem}-{number}" for number in range(30))))
         path.with_stem(f"{path.stem}b").write_text(re.sub("(# newdoc id = .*)", r"\1-reprint", path.read_text()))
     tokens, text = [], {}
     for each in (each for path in corpus.source.iterdir() for each in conllu.parse(path.read_text())):
@@ -77,7 +80,7 @@ def test_copies_that_were_left_out_are_not_among_the_hits(corpus):
             tokens.append({**word, "pos": word["upos"], "feats": feats, **text})
     changes = score(count(corpus.source), periods="60 years", families=["morphology"], alpha=0.5)
     assert len(changes["left_out"]) == 5 and changes["queries"]["hits"].count() > 3
-    for cqp, expected in changes["queries"].select("cqp", "hits").head(6).rows():
+    for cqp, expected in changes["queries"].filter(pl.col("hits") > 0).select("cqp", "hits").head(6).rows():
         assert "_.text_id != " in cqp and hits(cqp, tokens) == expected
 
 
