@@ -16,6 +16,7 @@ from sparv_gramprof.writers.shortlist import IS_FINDING
 _FOLDER = Path(__file__).parent
 _SCRIPTS = (
     "dom",
+    "hooks",
     "data",
     "figure",
     "charts",

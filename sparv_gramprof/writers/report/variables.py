@@ -28,7 +28,7 @@ def variable_pages(changes: Changes) -> list[dict[str, Any]]:
 
 
 def _dots(texts: pl.DataFrame) -> pl.DataFrame:
-    texts = texts.select("variable", "variant", "group", "text", "year", "period", "count", "total")
+    texts = texts.select("variable", "variant", "group", "file", "text", "year", "period", "count", "total")
     if texts.group_by("variant", "group").len().filter(pl.col("len") > MOST_DOTS).is_empty():
         return texts
     years = texts.group_by("variable", "variant", "group", pl.col("year").floor(), "period", maintain_order=True)

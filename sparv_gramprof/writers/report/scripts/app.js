@@ -10,12 +10,14 @@ const PAGES = new Map([
   ["variables", variablesPage],
   ["variable", variablePage],
   ["experiments", experimentsPage],
+  ...server.pages,
 ]);
 const TABS = [
   ["", "Overview"],
   ["words", "Words"],
   ...(variables.length ? [["variables", "Variables"]] : []),
   ...(meta.evaluation.length || meta.experiments.length ? [["experiments", "Experiments"]] : []),
+  ...server.tabs,
 ];
 const scrolled = new Map();
 

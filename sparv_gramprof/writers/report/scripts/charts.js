@@ -148,6 +148,7 @@ function shareChart(word, feature, height, top) {
           Plot.dot(thin, { ...at, r: Math.max(1.5, radius / 3), fill: "white", stroke: BLUE, strokeWidth: 1 }),
           Plot.dot(line, { ...at, r: "total", fill: BLUE, stroke: "white", strokeWidth: room < 8 ? 0 : 1 }),
           periods.length === 2 ? points.map((d) => valueLabel(d, radius + 8)) : null,
+          linesTargets(points, "share", (d) => ({ ...linesOfWord(word, d), value: `${feature.category}=${d.value}` })),
           tips(points, "share", (d) => described(d) + interval(d)),
         ]),
       };
@@ -167,6 +168,9 @@ function categoryChart(word, category, order, choose) {
   const colour = (value) => (value == null ? PALE : PALETTE[order.indexOf(value)]);
   const title = (d) => `${d.value ?? "other values"}\n${described(d)}`;
   const stack = { ...BARS, y: "share", fill: (d) => colour(d.value), fillOpacity: (d) => (d.total < 10 ? 0.4 : 0.92) };
+  const shown = values.filter((value) => value != null);
+  const chosen = (d) => (d.value == null ? { category, without: shown } : { value: `${category}=${d.value}` });
+  Object.assign(stack, linesLink((d) => ({ ...linesOfWord(word, d), ...chosen(d) })));
   return {
     height: 160,
     legend: values.map((value) => ({
@@ -180,10 +184,10 @@ function categoryChart(word, category, order, choose) {
 }
 
 /** Bars from points of {step, size, title}. */
-function barChart(points, { height = 190, colour = BLUE, breaks = [] } = {}) {
+function barChart(points, { height = 190, colour = BLUE, breaks = [], links } = {}) {
   const format = d3.max(points, (d) => d.size) >= 1000 ? "~s" : "~g";
   const marks = () => [
-    Plot.rectY(points, { ...BARS, y: "size", fill: colour }),
+    Plot.rectY(points, { ...BARS, y: "size", fill: colour, ...links }),
     breakMarks(breaks),
     tips(points, "size", "title"),
   ];
@@ -206,7 +210,7 @@ function frequencyChart(word, height) {
     return { step, size, title: `${dashed(periods[step])}\n${size.toFixed(1)} per million\n${counts}` };
   });
   const date = ["new", "lost"].includes(word.apparent_status ?? word.status) ? word.change_at : word.trend_at;
-  return barChart(points, { height, breaks: date ? [date] : [] });
+  return barChart(points, { height, breaks: date ? [date] : [], links: linesLink((d) => linesOfWord(word, d)) });
 }
 
 /** The share of a value in many words together: by default in a whole word class. */
@@ -220,6 +224,11 @@ function driftChart(shift, points = classShares(shift.pos, shift)) {
       strokeWidth: 1.6,
       marker: periods.length < 30 && "circle",
     }),
+    linesTargets(points, "share", (d) => ({
+      ...(shift.group == null ? { word_class: shift.pos } : { word_group: shift.group }),
+      ...linesInPeriod(d),
+      value: `${shift.category}=${shift.value}`,
+    })),
     tips(points, "share", (d) => `${dashed(periods[d.step])}\n${percent(d.share)}`),
   ];
   return { height: 140, plot: (width) => timeline(width, { ...PERCENTS, ticks: 3 }, marks()) };

@@ -50,6 +50,7 @@ const originBadge = (word) => word.status === "changed" && word.origin && h("spa
 
 /** Return a word with its story, and with its rows of every other table as a list under that table's name. */
 async function detailsOf(word) {
+  if (server.details && !(word.id < meta.pages)) return server.details(word);
   const shard = await unpack(`shard-${Math.floor(word.id / meta.shard)}`);
   const tables = meta.tables.map((name) => [name, rowsOf(shard[name], word.id)]);
   return { ...word, ...rowsOf(shard.stories, word.id)[0], ...Object.fromEntries(tables) };

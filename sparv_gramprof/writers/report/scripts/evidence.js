@@ -61,7 +61,13 @@ function formsFigure(word) {
       color: { type: "sqrt", domain: [0, 1], range: ["#f1f7fb", BLUE], interpolate: "lab" },
       marks: [
         marks[0],
-        Plot.rect(cells, { ...box, fill: "share", inset: 0.75, title: (d) => `${d.form}\n${described(d)}` }),
+        Plot.rect(cells, {
+          ...box,
+          fill: "share",
+          inset: 0.75,
+          title: (d) => `${d.form}\n${described(d)}`,
+          ...linesLink((d) => ({ ...linesOfWord(word, d), value: `word=${d.form}` })),
+        }),
         room > 44
           ? Plot.text(cells, {
               x: "step",

@@ -23,6 +23,7 @@ function sensesChart(word, height) {
     fill: senseColour,
     fillOpacity: (d) => (d.total < 10 ? 0.4 : 0.92),
     title: (d) => `Sense ${d.sense}\n${described(d)}`,
+    ...linesLink((d) => linesOfWord(word, d)),
   });
   const breaks = [...new Set(word.senses.map((row) => row.change_at).filter(Boolean))];
   const label = (row) => [`Sense ${row.sense}`, row.collocates?.split("; ").slice(0, 2).join(", ")];

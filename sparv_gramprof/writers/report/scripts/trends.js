@@ -59,6 +59,7 @@ function rivalsChart(rivals) {
     [dashed(periods[step]), ...lines.map((line) => `${line[i].lemma}: ${rounded(line[i].rate)}`)].join("\n");
   const marks = () => [
     lines.map((line, i) => Plot.line(line, { x: "step", y: "rate", stroke: colours[i], strokeWidth: 2 })),
+    lines.map((line, i) => linesTargets(line, "rate", (d) => linesOfWord(rivals[i], d))),
     tips(lines[1], "rate", title),
   ];
   return {

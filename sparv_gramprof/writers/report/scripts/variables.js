@@ -41,6 +41,9 @@ function yearAxes(width, years, y, marks) {
   };
 }
 
+/** A dot is a text or, where those are too many, a year. */
+const linesOfDot = ({ file, text, year }) => (file == null ? { year } : { file, text });
+
 /** A dot for each text, the curve with its band, and the midpoint with its interval. */
 function curveChart(variable, variant, group, height) {
   const [row] = ofSeries(variable.rows, variant, group);
@@ -70,6 +73,7 @@ function curveChart(variable, variant, group, height) {
       fillOpacity: 0.45,
       stroke: "white",
       strokeWidth: 0.6,
+      ...linesLink((d) => ({ variable: variable.name, variant, group, period: d.period, ...linesOfDot(d) })),
     }),
     Plot.line(band, {
       x: "year",
@@ -221,6 +225,7 @@ function variablePage(parameters) {
       ),
       ...(isEmbedded ? [] : [variantsSection(variable), groupsSection(variable, variant), matchesSection(variable)]),
     ];
+    parts.splice(3, 0, server.variablePart?.(variable, variant));
     page.replaceChildren(...parts.map((part) => h("div.part", part)));
   }
 

@@ -25,6 +25,7 @@ function featuresOf(shown) {
 }
 
 async function wordPage(parameters) {
+  await server.findWords?.(parameters);
   const wanted = d3.map(parameters.getAll("lemma").slice(0, 2), (lemma, i) => [
     lemma,
     findWord(lemma, parameters.getAll("pos")[i]),
@@ -64,7 +65,7 @@ async function wordPage(parameters) {
       area.append(
         h("p.note", `${tag(feature)} is absent or among the rarer values of “${word.lemma}”, so it has no line here.`),
       );
-    if (word.id >= meta.pages)
+    if (word.id >= meta.pages && !server.details)
       area.replaceChildren(
         h("p.note", "To keep the file small, this word has no charts. See the tables, or “gramprof show”."),
       );
@@ -93,6 +94,7 @@ async function wordPage(parameters) {
     ];
     if (!isEmbedded)
       parts.push(
+        server.wordPart?.(word),
         sensesSection(word),
         sentencesSection(word),
         fellows[i],
