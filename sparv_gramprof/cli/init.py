@@ -4,16 +4,23 @@ import argparse
 import os
 import re
 import shlex
+from contextlib import chdir
 from pathlib import Path
 
 from sparv_gramprof.cli.sparv_command import own_setup
 from sparv_gramprof.cli.survey.columns import find_columns
 from sparv_gramprof.cli.survey.dates import find_dates
-from sparv_gramprof.cli.survey.draft import Draft
+from sparv_gramprof.cli.survey.draft import Draft, printable
 from sparv_gramprof.cli.survey.formats import Found, find_format, head
-from sparv_gramprof.cli.survey.sample import raw_xml_texts, read_sample
-from sparv_gramprof.config.formats import FORMATS
-from sparv_gramprof.core.files import refuse_linked_folders, user_path
+from sparv_gramprof.cli.survey.names import author_pattern
+from sparv_gramprof.cli.survey.sample import Sample, check_tokens, read_sample
+from sparv_gramprof.cli.survey.summary import summary
+from sparv_gramprof.cli.survey.tables import find_tables
+from sparv_gramprof.config import Options
+from sparv_gramprof.config.formats import FORMATS, RAW_FORMATS, ending_of, source_files
+from sparv_gramprof.core.files import refuse_linked_folders, user_path, walk
+from sparv_gramprof.design.attributes import Attributes
+from sparv_gramprof.design.dependence import naming_attributes
 from sparv_gramprof.errors import ConfigError, InputError
 
 STANZA_CLASSES = {"token": "sparv_gramprof.token"}
@@ -45,26 +52,31 @@ def run(arguments: argparse.Namespace) -> int:
     source = folder / "source" if (folder / "source").is_dir() else folder
     found = find_format(source)
     tops = sorted({path.relative_to(source).parts[0] for path in found.files})
-    if source == corpus and len(tops) == 1 and (source / tops[0]).is_dir():
-        source /= tops[0]
-    elif source != corpus and corpus.resolve().is_relative_to(source.resolve()):
+    if source != corpus and corpus.resolve().is_relative_to(source.resolve()):
         raise ConfigError(f"{corpus} lies among the sources.", hint="Choose a folder outside them.")
+    if len(tops) == 1 and (source / tops[0]).is_dir() and (source == corpus or _strays(found, source)):
+        source /= tops[0]
     corpus.mkdir(parents=True, exist_ok=True)
-    source_dir = "source" if source == corpus else os.path.relpath(source.resolve(), corpus.resolve())
-    draft = _draft(found, source, source_dir, corpus.name, arguments.language)
-    if source == corpus:
-        _link(corpus, found.files)
+    strays = _strays(found, source)
+    is_linked = source == corpus or (bool(strays) and not os.path.lexists(corpus / "source"))
+    source_dir = "source" if is_linked else os.path.relpath(source.resolve(), corpus.resolve())
+    draft = _first_draft(found, source_dir, corpus.name)
+    with chdir(corpus):  # The config's paths start here.
+        understood = _survey(found, source, corpus if folder.name == "source" else folder, arguments.language, draft)
+    if is_linked:
+        _link(source, corpus / "source", found.files)
     else:
+        if strays:
+            draft.doubts.append(f"{len(strays):,} files, such as {strays[0]}, are not sources. Move them elsewhere.")
         try:
             refuse_linked_folders(source, found.files)
         except InputError as error:
             draft.doubt(error)
     with config.open("x", encoding="utf-8") as file:
         file.write(draft.to_yaml() + _MORE)
-    description = FORMATS[found.kind].description if found.kind in FORMATS else "raw text, which Stanza will parse"
-    print(f"Wrote {config} for {len(found.files):,} file{'s' * (len(found.files) > 1)}: {description}.")
-    for doubt in draft.doubts:
-        print(f"To do: {doubt}")
+    print(f"Wrote {config} for {len(found.files):,} file{'s' * (len(found.files) > 1)}: {found.description}.")
+    for line in (*understood, *(f"To do: {doubt}" for doubt in draft.doubts)):
+        print(printable(line))
     print(own_setup(), end="")
     print(f"Next: cd {shlex.quote(str(corpus))} && sparv run")
     return 0
@@ -80,44 +92,101 @@ def _check_language(code: str) -> None:
         raise ConfigError(f"'{code}' is not an ISO 639-3 code.", hint=hint)
 
 
-def _draft(found: Found, source: Path, source_dir: str, name: str, language: str | None) -> Draft:
+def _strays(found: Found, source: Path) -> list[Path]:
+    """Return the files that the importer would read although they are not sources. That of TEI passes them over."""
+    if found.kind in FORMATS:
+        read = [] if found.kind == "tei" else source_files(source, found.kind)
+    else:
+        extensions = RAW_FORMATS[found.kind].extensions if found.kind in RAW_FORMATS else [found.files[0].suffix[1:]]
+        read = [path for path in walk(source) if ending_of(path, extensions)]
+    return sorted(set(read).difference(found.files))
+
+
+def _first_draft(found: Found, source_dir: str, name: str) -> Draft:
+    """Return the settings that follow from the format alone."""
     draft = Draft()
-    is_raw = found.kind not in FORMATS
-    language = language or ("swe" if not is_raw and _has_suc_tags(found) else None)
     draft.set("id", re.sub("[^a-z0-9]+", "-", name.lower()).strip("-") or "corpus", section="metadata")
-    draft.set("language", language or "und", "" if language else "Undetermined: give an ISO 639-3 code.", "metadata")
-    if is_raw and not language:
-        draft.doubts.append("Raw text cannot be parsed until you set `language`, such as swe or eng.")
-    draft.set("importer", f"{found.kind}:parse" if is_raw else f"sparv_gramprof:{found.kind}", section="import")
+    draft.set("importer", found.importer, section="import")
     draft.set("source_dir", source_dir, section="import")
-    for key, value in STANZA_CLASSES.items() if is_raw else ():
+    for key, value in () if found.kind in FORMATS else STANZA_CLASSES.items():
         draft.set(key, value, "Tokenise, tag and parse with Stanza.", section="classes")
     draft.set("default", ["sparv_gramprof:all"], section="export")
     draft.set("method", "calibrated", "Or paper, or semantic.")
-    if found.others:
-        draft.doubts.append(
-            f"{len(found.others):,} files of other formats, such as {found.others[0].name}, are unused."
-        )
+    # The same texts in another format, as many corpora are published, need no mention.
+    stems = {path.name.partition(".")[0] for path in found.files}
+    if others := [path for path in found.others if path.name.partition(".")[0] not in stems]:
+        draft.doubts.append(f"{len(others):,} files of other formats, such as {others[0].name}, are unused.")
     if found.kind == "xml_import" and any(path.suffix != ".xml" for path in found.files):
         draft.doubts.append("Sparv reads raw XML only from files that end in .xml. Unpack the others.")
+    return draft
+
+
+def _survey(found: Found, source: Path, folder: Path, language: str | None, draft: Draft) -> list[str]:
+    """Add the settings that depend on what the sources and the files in `folder` hold. Return a summary."""
+    if found.kind == "profiles_json":
+        _set_language(language, [], found, draft)
+        return []
     if found.kind == "vrt":
         find_columns(found.sample, draft)
-    if found.kind != "profiles_json":
-        attributes = raw_xml_texts(found.sample, draft) if found.kind == "xml_import" else {}
-        attributes = attributes if is_raw else read_sample(found.kind, found.sample, draft)
-        find_dates(attributes, len(found.sample), [path.relative_to(source).as_posix() for path in found.files], draft)
-    return draft
+    sample = read_sample(found, source, draft)
+    check_tokens(sample, draft)
+    find_tables(folder, Path.cwd(), found.files, sample.texts, draft)
+    find_dates(sample, draft)
+    if "sent_id" in draft.settings.get("attribute_patterns", ()):
+        sample = read_sample(found, source, Draft(draft.sections))
+    attributes = Attributes(sample.texts, Options.of(draft.settings), is_whole=False)
+    if not any("title" not in name.lower() for name in naming_attributes(attributes.names)):
+        _propose_author(sample, draft)
+    languages = attributes.find("language")
+    _set_language(language, [] if languages is None else sorted(languages.drop_nulls().unique()), found, draft)
+    if found.kind == "lines":
+        _find_task(folder, draft)
+    return list(summary(sample, Options.of(draft.settings)))
+
+
+def _propose_author(sample: Sample, draft: Draft) -> None:
+    dates, comment = draft.sections["sparv_gramprof"].get("path_pattern", ("", ""))
+    if "period" not in dates and (author := author_pattern(sample.names)):
+        pattern = author[0] + (".*?" if dates and not dates.startswith(".*") else "") + dates
+        draft.set("path_pattern", pattern, f"{comment} The author seems to be {author[1]}.".strip())
+
+
+def _set_language(given: str | None, stated: list[str], found: Found, draft: Draft) -> None:
+    """Set the language that the user gives, or that the sources state or show."""
+    import pycountry
+
+    codes = (re.split("[-_]", each)[0] for each in stated)
+    known = (pycountry.languages.get(alpha_2=code) or pycountry.languages.get(alpha_3=code) for code in codes)
+    languages = sorted({language.alpha_3 for language in known if language})
+    if len(languages) > 1:
+        choice = f"`where: {{language: {stated[0]}}}`"
+        draft.doubts.append(f"The texts are in several languages: {', '.join(stated[:20])}. Choose one, like {choice}.")
+    language = given or (languages[0] if len(languages) == 1 else None)
+    if not language and found.kind in FORMATS and _has_suc_tags(found):
+        language = "swe"
+    draft.set("language", language or "und", "" if language else "Undetermined: give an ISO 639-3 code.", "metadata")
+    if not language and found.kind not in FORMATS:
+        draft.doubts.append("Raw text cannot be parsed until you set `language`, such as swe or eng.")
 
 
 def _has_suc_tags(found: Found) -> bool:
     return any(re.search(rb"\bNN[.|](UTR|NEU)[.|](SIN|PLU)", head(path)) for path in found.sample)
 
 
-def _link(corpus: Path, files: list[Path]) -> None:
-    """Sparv takes everything in the source folder for a source, so that cannot be the corpus folder itself."""
-    (corpus / "source").mkdir()
-    for name in (file.relative_to(corpus) for file in files):  # Each file, since Sparv follows no link to a folder.
-        link = corpus / "source" / name
+def _find_task(folder: Path, draft: Draft) -> None:
+    """Name the target words and the gold labels that SemEval ships beside its corpora."""
+    if (folder / "targets.txt").is_file():
+        draft.set("targets", os.path.relpath(folder / "targets.txt"))
+    gold = {kind: folder / "truth" / f"{kind}.txt" for kind in ("graded", "binary")}
+    if found := {kind: os.path.relpath(path) for kind, path in gold.items() if path.is_file()}:
+        draft.set("gold", found)
+
+
+def _link(source: Path, links: Path, files: list[Path]) -> None:
+    """Sparv takes every file with the right ending for a source, so the sources need a folder of their own."""
+    links.mkdir()
+    for file in files:  # Each file, since Sparv follows no link to a folder.
+        link = links / file.relative_to(source)
         link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(Path(*[".."] * len(name.parts), name))
-    print(f"Sparv wants sources in a folder of their own, so {corpus / 'source'} links to them. Put new ones there.")
+        link.symlink_to(os.path.relpath(file.parent.resolve() / file.name, link.parent.resolve()))
+    print(f"Sparv wants sources in a folder of their own, so {links} links to them. Put new ones there.")

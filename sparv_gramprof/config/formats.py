@@ -36,7 +36,7 @@ class Format(NamedTuple):
 FORMATS = {
     "conllu": Format(("conllu",), "CoNLL-U", "conllu.reader", ("conll", "conllx", "txt", "tsv")),
     "vrt": Format(
-        ("vrt", "vert"), "VRT or another vertical format", "markup.vrt", ("conll", "wlp", "txt", "tsv", "xml")
+        ("vrt", "vert"), "VRT or another vertical format", "markup.vrt", ("conll", "wlp", "txt", "tsv", "xml", "conllu")
     ),
     "sparv_xml": Format(("xml",), "XML exported by Sparv", "xml.reader"),
     "tei": Format(("xml",), "TEI with annotated words", "xml.reader", ("tei",)),
@@ -47,6 +47,13 @@ FORMATS = {
     ),
 }
 """To add a format, write its reader and list it here. That also gives it an importer."""
+
+RAW_FORMATS = {
+    "text": Format(("txt",), "Raw text", "raw"),
+    "lines": Format(("txt",), "Raw text with a sentence on each line", "raw"),
+    "raw_tei": Format(("xml",), "TEI without annotated words", "raw"),
+}
+"""The formats without tokens for which we have importers."""
 
 _DOCUMENTATION = re.compile(r"(readme|licen[cs]e|copying|changelog|requirements)\b", re.IGNORECASE)
 

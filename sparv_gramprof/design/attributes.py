@@ -25,6 +25,7 @@ class Attributes:
     Attributes:
         derived: The names of the attributes that patterns and tables give.
         from_tables: The names of those that tables give.
+        with_rows: The most texts that a table has rows for.
         notes: Which texts and rows did not match.
     """
 
@@ -33,6 +34,7 @@ class Attributes:
         self._columns |= {name[1:]: texts[name] for name in texts.columns if name.startswith(ATTRIBUTE)}
         self.derived: list[str] = []
         self.from_tables: list[str] = []
+        self.with_rows = 0
         self.notes: list[str] = []
         if options.path_pattern:
             self._add(_groups(texts["source"], compiled(options.path_pattern, "path_pattern")))
@@ -80,7 +82,7 @@ class Attributes:
             if is_whole and not joined.matched:
                 hint = "Give the table a column with the file names or the ids of the texts."
                 raise ConfigError(f"sparv_gramprof.text_metadata: {joined.notes[0]}", hint=hint)
-            self.notes += joined.notes
+            self.notes, self.with_rows = self.notes + joined.notes, max(self.with_rows, joined.matched)
             columns = {name: values for name, values in joined.columns.items() if name.lower() not in ("file", "text")}
             self.from_tables += self._add(columns)
 

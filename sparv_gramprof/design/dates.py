@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
+import polars as pl
+
 MONTH = 31
 YEAR = 12 * MONTH
 """Dates are only ordered and grouped, so a calendar with equal months will do."""
@@ -55,6 +57,11 @@ def parse_date(text: str, date_format: str | None = None) -> Span | None:
     text = re.sub(_DOUBT, "", text)
     text = re.sub(r"^between (.*) and ", r"\1..", text.strip())
     return _bound(text) or _single(text) or _range(text)
+
+
+def looks_dated(values: pl.Series) -> pl.Series:
+    """Say which values are meant as dates. `None` and `unknown` are not, as they have no number."""
+    return values.str.contains(r"[1-9]|(?i)\b[ivx]{2,}e?\b").fill_null(False)
 
 
 def settled_format(dates: Iterable[str]) -> str | None:

@@ -10,7 +10,7 @@ import polars as pl
 from sparv_gramprof.config.groups.texts import TextOptions
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, encode
 from sparv_gramprof.design.attributes import Attributes
-from sparv_gramprof.design.dates import MONTH, YEAR, parse_date, settled_format
+from sparv_gramprof.design.dates import MONTH, YEAR, looks_dated, parse_date, settled_format
 from sparv_gramprof.design.periods import Ends, date_ends, dated_periods, name_ends, named_periods
 from sparv_gramprof.errors import ConfigError, InputError
 
@@ -91,14 +91,9 @@ Placed = tuple[dict[str, Ends], Ints, np.ndarray[tuple[int, ...], np.dtype[np.ob
 
 def date_attributes(attributes: Attributes) -> list[str]:
     """Return the attributes that date texts without being named, the preferred one first. Tables go before sources."""
-    found = [name for name in _DATES if (values := attributes.find(name)) is not None and _looks_dated(values).any()]
+    found = [name for name in _DATES if (values := attributes.find(name)) is not None and looks_dated(values).any()]
     from_tables = {name.lower() for name in attributes.from_tables}
     return sorted(found, key=lambda name: name not in from_tables)
-
-
-def _looks_dated(values: pl.Series) -> pl.Series:
-    """Say which values are meant as dates. `None` and `unknown` are not, as they have no number."""
-    return values.str.contains(r"[1-9]|(?i)\b[ivx]{2,}e?\b").fill_null(False)
 
 
 def wanted_values(setting: Any) -> list[str]:
@@ -135,7 +130,7 @@ def _by_date(attributes: Attributes, names: list[str], selected: Bools, options:
     written = pl.repeat(None, len(attributes), dtype=pl.String, eager=True)
     for name in names:
         column = attributes.get(name, "date")
-        written = written.fill_null(column.set(~_looks_dated(column), None))
+        written = written.fill_null(column.set(~looks_dated(column), None))
         first, last, found = _spans(column, ~known, options)
         if name.endswith("datefrom"):
             _, until, has_end = _spans(attributes.find(name[:-4] + "to"), found, options)

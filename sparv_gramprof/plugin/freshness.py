@@ -53,6 +53,8 @@ def _import_settings() -> Any:
         tables = [fingerprint(path) for name in options.text_metadata for path in matching_files(name)]
         named += [options.attribute_patterns, options.text_metadata_key, tables]
         return [SETUP.importer, READING_FORMAT, named, options.as_dict(ReadingOptions)]
+    if SETUP.importer.startswith(f"{NAME}:"):
+        return [SETUP.importer, READING_FORMAT, SETUP.text_import]
     settings = annotators.changed_settings(SETUP.importer.partition(":")[0])
     # These only declare what the sources hold, unless they rename it.
     listed = [name for key in ("elements", "import_attributes") for name in settings.pop(key, ())]

@@ -1,16 +1,24 @@
-"""Guessing the columns of VRT without a header from their values."""
+"""Working out the columns of a vertical file without a header from their values."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
 
 from sparv_gramprof.cli.survey.draft import Draft
+from sparv_gramprof.cli.survey.trees import NO_VALUE, Sentences, forms_trees
 from sparv_gramprof.lexicon.rules import UPOS
 from sparv_gramprof.readers.markup.pieces import pieces
 from sparv_gramprof.readers.markup.vrt import MAX_COLUMNS, is_token
-from sparv_gramprof.readers.tagsets import is_suc
+from sparv_gramprof.readers.tagsets import identify
+from sparv_gramprof.readers.tagsets.features import named_features
 
-_LINES = 5000
+_LINES = 2000
+_SENTENCE_EDGE = r"^\s*(</?(s|sent|sentence)\b[^\t]*)?$"
+_MOST_TAGS = 150
 
 
 def find_columns(files: list[Path], draft: Draft) -> None:
@@ -19,68 +27,141 @@ def find_columns(files: list[Path], draft: Draft) -> None:
     for path in files:
         for data, first, _ in pieces(path):
             if b"positional-attributes:" not in data:
-                lines.append(first.filter(is_token(first)).head(_LINES))
+                lines.append(first.head(_LINES)).append(pl.Series([""]))
             break
-    if not len(lines):
+    rows = pl.DataFrame({"fields": lines.str.split("\t"), "sentence": lines.str.contains(_SENTENCE_EDGE).cum_sum()})
+    if not len(rows := rows.filter(is_token(lines))):
         return
-    fields = lines.str.split("\t")
-    width = min(fields.list.len().mode().sort()[-1], MAX_COLUMNS)
-    fields = fields.filter(fields.list.len() >= width)
-    columns = [fields.list.get(index).str.strip_chars() for index in range(width)]
-    names = _names(columns)
-    draft.set("columns", names, "Guessed from the values: check them.")
+    width = min(rows["fields"].list.len().mode().sort()[-1], MAX_COLUMNS)
+    rows = rows.filter(pl.col("fields").list.len() >= width)
+    columns = [rows["fields"].list.get(index).str.strip_chars().to_list() for index in range(width)]
+    names = _Naming(columns, rows["sentence"].to_list(), draft).names()
+    draft.set("columns", names, "Worked out from the values.")
     if unknown := [name for name in names if name.startswith("column")]:
         draft.doubts.append(f"Could not tell what {', '.join(unknown)} hold. Name them in `columns` to use them.")
     if not {"lemma", "lex"} & set(names):
         draft.doubts.append("Found no lemma column, so word forms are counted.")
 
 
-def _names(columns: list[pl.Series]) -> list[str]:
-    names: dict[str, int] = {"ref": 0, "word": 1} if len(columns) > 1 and _kind(columns[0]) == "ref" else {"word": 0}
-    word, rest = columns[names["word"]], []
-    for index in range(len(names), len(columns)):
-        if kind := _kind(columns[index]):
-            names.setdefault(kind, index)
+class _Naming:
+    """Names columns one kind at a time, the surest first."""
+
+    def __init__(self, columns: list[list[str]], sentence: list[int], draft: Draft) -> None:
+        self._columns, self._sentence, self._draft = columns, sentence, draft
+        self._named: dict[str, int] = {}
+
+    def names(self) -> list[str]:
+        """Return a name for each column."""
+        self._named["word"] = next((index for index in self._rest() if not _is_numeric(self._columns[index])), 0)
+        for index in self._rest():
+            if kind := _kind(self._columns[index]):
+                self._named.setdefault(kind, index)
+        self._name_lemma()
+        heads = self._name_heads()
+        if heads is not None:
+            self._name_by_heads(heads)
+        tags = [index for index in self._rest() if _is_tagset(self._columns[index])]
+        if tags and not {"pos", "upos"} & self._named.keys() and not _kind(self._columns[tags[0]]):
+            self._named["pos"] = tags[0]
+        by_index = {index: name for name, index in self._named.items()}
+        return [by_index.get(index, f"column{index + 1}") for index in range(len(self._columns))]
+
+    def _rest(self) -> list[int]:
+        return [index for index in range(len(self._columns)) if index not in self._named.values()]
+
+    def _name_lemma(self) -> None:
+        """A lemma often equals its word, but has fewer distinct values than a normalised spelling."""
+        words = [word.lower() for word in self._columns[self._named["word"]]]
+        plain = {
+            index: [each.strip("|").partition("|")[0].lower() for each in self._columns[index]]
+            for index in self._rest()
+        }
+        like_words = [index for index in plain if _share(list(map(str.__eq__, plain[index], words))) > 0.15]
+        # A column that only repeats the word is not its lemma.
+        lemmas = [index for index in like_words if len(like_words) == 1 or plain[index] != words]
+        if lemmas:
+            self._named["lemma"] = min(lemmas, key=lambda index: len(set(plain[index])))
+        for index in [index for index in like_words if index in self._rest()][:1]:
+            self._named["norm"] = index
+
+    def _name_heads(self) -> list[int | None] | None:
+        """Name the column whose values make trees of the sentences, if just one does. Return each token's head row."""
+        if "ref" in self._named:
+            refs: Sequence[int | None] = [self._named["ref"]]
         else:
-            rest.append(index)
-    # A lemma often equals its word, but has fewer distinct values than a normalised spelling.
-    plain = {index: columns[index].str.extract(r"([^|]+)").str.to_lowercase() for index in rest}
-    lemmas = [index for index in rest if _share(plain[index] == word.str.to_lowercase()) > 0.15]
-    if lemmas:
-        names["lemma"] = min(lemmas, key=lambda index: plain[index].n_unique())
-    tags = [index for index in rest if index not in lemmas and _is_tagset(columns[index])]
-    for name in ("deprel", "pos"):
-        if tags and not {name, f"u{name}"} & set(names) and (name == "pos" or "dephead" in names):
-            names[name] = tags.pop(-1 if name == "deprel" else 0)
-    by_index = {index: name for name, index in names.items()}
-    return [by_index.get(index, f"column{index + 1}") for index in range(len(columns))]
-
-
-def _kind(column: pl.Series) -> str | None:
-    """Return the name of a column that can be told from its own values."""
-    values = column.filter(~column.is_in(["", "_", "-", "|", "__UNDEF__"]))
-    if not len(values):
+            refs = [
+                None,
+                *(index for index in self._rest() if _share([_has_digit(v) for v in self._columns[index]]) > 0.99),
+            ]
+        for ref in refs:
+            sentences = Sentences(self._sentence, None if ref is None else self._columns[ref])
+            found = {index: sentences.head_rows(self._columns[index]) for index in self._rest() if index != ref}
+            trees = {index: heads for index, heads in found.items() if heads and forms_trees(heads, sentences.number)}
+            if len(set(map(tuple, trees.values()))) > 1:
+                choices = " and ".join(f"column{index + 1}" for index in trees)
+                self._draft.doubts.append(f"Each of {choices} could hold the heads. Name one of them `dephead`.")
+                return None
+            for index, heads in trees.items():
+                self._named |= {"dephead": index} | ({} if ref is None else {"ref": ref})
+                return heads
         return None
-    if not (numbers := values.cast(pl.Int64, strict=False)).has_nulls():
-        if len(values) == len(column) and _share((numbers.diff() == 1) | (numbers == 1)) > 0.95:
-            return "ref" if (numbers > 1).any() else None
-        return "dephead" if _share(numbers < 100) > 0.9 and _share(column.is_in(["", "_", "-", "0", "00"])) else None
-    distinct = values.unique()
-    if _share(values.is_in([*UPOS, "CONJ"])) > 0.95:
+
+    def _name_by_heads(self, heads: list[int | None]) -> None:
+        """Name the relations, which set the roots apart, and the columns that repeat what the head has."""
+        arcs = [(row, head) for row, head in enumerate(heads) if head is not None and head >= 0]
+        for index in self._rest():
+            column = self._columns[index]
+            for name in [name for name in ("word", "lemma", "upos", "pos", "ufeats", "msd") if name in self._named]:
+                of_heads = self._columns[self._named[name]]
+                if _share([column[row] == of_heads[head] for row, head in arcs]) > 0.95:
+                    self._named.setdefault(f"head_{name}", index)
+                    break
+        for index in self._rest():
+            column = self._columns[index]
+            of_roots = Counter(value for value, head in zip(column, heads, strict=True) if head == -1).most_common(1)
+            if of_roots and _is_tagset(column) and of_roots[0][1] >= 0.7 * column.count(of_roots[0][0]):
+                self._named.setdefault("deprel", index)
+
+
+def _kind(column: list[str]) -> str | None:
+    """Return the name of a column that can be told from its own values."""
+    values = [value for value in column if value not in NO_VALUE]
+    if not values:
+        return None
+    if _is_numeric(values):
+        numbers = [int(value) for value in values if value.isdecimal()]
+        counts_up = _share([second in (1, first + 1) for first, second in pairwise(numbers)]) > 0.95
+        return "ref" if len(values) == len(column) and counts_up and 1 in numbers and max(numbers) > 1 else None
+    tags = Counter(values)
+    if _share([re.split(r"[|+]", value)[0] in {*UPOS, "CONJ"} for value in values]) > 0.95:
         return "upos"
-    if _share(values.is_in(list(filter(is_suc, distinct)))) > 0.95:
-        return "msd" if (distinct.str.len_chars() > 3).any() else "pos"
-    if _share(values.str.contains(r"^\|?[\w\[\]]+=[^|]+(\||$)")) > 0.9:
+    if sum(count for tag, count in tags.items() if named_features(tag)) > 0.9 * len(values):
         return "ufeats"
-    if _share(values.str.contains(r"^\|?[^|+]+\.\.[a-z]+\.\d+(:\d+)?(\||$)")) > 0.9 and len(values) > len(column) / 2:
+    if identify(tags):
+        return "msd" if _is_composed(tags) else "pos"
+    is_lemgram = [bool(re.match(r"\|?[^|+]+\.\.[a-z]+\.\d+(:\d+)?(\||$)", value)) for value in values]
+    if _share(is_lemgram) > 0.9 and len(values) > len(column) / 2:
         return "lex"
-    is_relation = distinct.str.to_lowercase().eq("root").any() and _share(values.str.contains(r"^[\w:+-]+$")) > 0.99
-    return "deprel" if is_relation and len(distinct) < 150 else None
+    has_roots = sum(count for tag, count in tags.items() if tag.lower() == "root") > len(values) / 100
+    return "deprel" if has_roots and _is_tagset(values) else None
 
 
-def _is_tagset(column: pl.Series) -> bool:
-    return 1 < column.n_unique() < 150 and _share(column.str.contains(r"^[A-Za-z]")) > 0.7
+def _is_composed(tags: Counter[str]) -> bool:
+    """Say whether tags spell out their morphology, as `NN.UTR.SIN` and `Ncmsn` do, and are not just names."""
+    return max(map(len, tags)) > 3 and identify(tags) not in ("Penn", "CLAWS5", "CLAWS7", "STTS")
 
 
-def _share(mask: pl.Series) -> float:
-    return int(mask.sum()) / len(mask)
+def _is_numeric(column: list[str]) -> bool:
+    return _share([bool(re.fullmatch(r"-?[0-9]+([-.][0-9]+)?", value)) for value in column]) > 0.9
+
+
+def _is_tagset(column: list[str]) -> bool:
+    return 1 < len(set(column)) < _MOST_TAGS and _share([value[:1].isalpha() for value in column]) > 0.7
+
+
+def _has_digit(value: str) -> bool:
+    return any(map(str.isdigit, value))
+
+
+def _share(mask: list[bool]) -> float:
+    return sum(mask) / len(mask) if mask else 0

@@ -33,10 +33,19 @@ class Draft:
         for section, settings in self.sections.items():
             lines.append(f"{section}:")
             for key, (value, comment) in settings.items():
-                flow = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=math.inf)
-                lines.append(f"  {key}: {flow.strip()[1:-1]}  {_comment(comment)}".rstrip())
+                lines.append(f"  {key}: {flow(value)}  {_comment(comment)}".rstrip())
         return "\n".join(lines) + "\n"
 
 
+def flow(value: Any) -> str:
+    """Return a value as YAML on one line."""
+    return yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=math.inf).strip()[1:-1]
+
+
+def printable(text: str) -> str:
+    """Return text from the corpus without the characters that would break a line or steer a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def _comment(text: str) -> str:
-    return text and "# " + "".join(character if character.isprintable() else " " for character in text)
+    return text and f"# {printable(text)}"

@@ -14,10 +14,15 @@ from sparv_gramprof.plugin.compat.source_links import original, show_sources
 from sparv_gramprof.plugin.token_attributes import ATTRIBUTES, classes
 
 
-def _promised() -> list[str]:
-    """Return the annotations that other modules can count on: ours, and the text attributes that the config names."""
+def named_text_attributes() -> list[str]:
+    """Return `text:id`, and the text attributes that the config names."""
     named = (match[1] for name in NAMED if (match := re.match(r"(?:text|<text>):([\w-]+)( |$)", name)))
-    texts = [f"text:{name}" for name in sorted({"id", *named})]
+    return [f"text:{name}" for name in sorted({"id", *named})]
+
+
+def _promised() -> list[str]:
+    """Return the annotations that other modules can count on."""
+    texts = named_text_attributes()
     return ["text", *texts, "sentence", "sentence:id", "token", *(f"token:{name}" for name in ATTRIBUTES)]
 
 
