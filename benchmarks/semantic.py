@@ -48,7 +48,8 @@ def correlations(name: str, seed: int) -> dict[str, Floats]:
     }
 
 
-def _shown(samples: Floats) -> str:
+def with_interval(samples: Floats) -> str:
+    """Write the first of some values, with the 95% interval of the others."""
     low, high = np.nanquantile(samples[1:], [0.025, 0.975])
     return f"{samples[0]:.2f} ({low:.2f}, {high:.2f})"
 
@@ -58,7 +59,7 @@ def main() -> None:
     by_set = [correlations(name, seed) for seed, name in enumerate(SETS)]
     rho = {label: np.stack([each[label] for each in by_set]) for label in by_set[0]}
     rows = (
-        [label, *map(_shown, [*each, each.mean(axis=0), (each - rho["`paper`"]).mean(axis=0)])]
+        [label, *map(with_interval, [*each, each.mean(axis=0), (each - rho["`paper`"]).mean(axis=0)])]
         for label, each in rho.items()
     )
     print_table(["Setting", *SETS, "Mean", "Mean less `paper`"], rows)

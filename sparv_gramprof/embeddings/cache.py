@@ -15,7 +15,7 @@ from sparv_gramprof.core.parallel import Progress
 from sparv_gramprof.core.parquet import read_table, write_table
 from sparv_gramprof.errors import ConfigError, writing
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise this whenever the encoder would give a usage another vector."""
 _USAGES_PER_FILE = 512
 

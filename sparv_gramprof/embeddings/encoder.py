@@ -124,7 +124,7 @@ def _known_markers(tokenizer: Any) -> tuple[str, ...]:
 
 def _layer(settings: EmbeddingSettings, depth: int, marks_target: bool) -> int:
     if settings.layer is None:
-        return depth if marks_target else round(depth * 3 / 4)
+        return depth if marks_target else (depth + 1) // 2
     if settings.layer > depth:
         raise ConfigError(
             f"sparv_gramprof.embeddings.layer is {settings.layer}, but '{settings.model}' has {depth} layers.",

@@ -17,7 +17,8 @@ from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.table import Table
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.significance.separation import Units, mean_distance
+from sparv_gramprof.stats.significance.separation import Units, distance
+from sparv_gramprof.stats.separation import Units, distance
 
 SHIFT = "shift"
 UNEXAMINED = "beyond embeddings.words"
@@ -102,6 +103,6 @@ def _measure(space: Space, comparison: Comparison, options: Options, comparisons
             continue
         first_after, p = units_of(usages, comparison.table, options).separation(vectors, shuffles)
         is_before = usages["period"].to_numpy() < first_after
-        distance = mean_distance(vectors[is_before], vectors[~is_before])
-        rows.append((word, int(np.searchsorted(comparison.periods, first_after)), *distance, p))
+        apart = distance(vectors[is_before], vectors[~is_before])
+        rows.append((word, int(np.searchsorted(comparison.periods, first_after)), *apart, p))
     return pl.DataFrame(rows, _MEASURES, orient="row")

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
 
-from sparv_gramprof.stats.significance.separation import Units, mean_distance
+from sparv_gramprof.stats.significance.separation import Units, distance
+from sparv_gramprof.stats.separation import Units, distance
 
 
 def on_sphere(vectors):
@@ -18,19 +19,28 @@ def units(column, period):
 def test_the_distance_is_the_mean_over_all_pairs():
     random = np.random.default_rng(1)
     before, after = on_sphere(random.normal(1, 1, (9, 6))), on_sphere(random.normal([1, 1, 1, -1, -1, -1], 1, (14, 6)))
-    within = (pdist(before, "cosine").mean() + pdist(after, "cosine").mean()) / 2
-    assert mean_distance(before, after) == pytest.approx((cdist(before, after, "cosine").mean(), within))
+    across, within = cdist(before, after, "cosine").mean(), [pdist(side, "cosine").mean() for side in (before, after)]
+    of_means = 1 - (1 - across) / np.sqrt((1 - within[0]) * (1 - within[1]))
+    assert distance(before, after) == pytest.approx((across + of_means, np.mean(within)))
+
+
+def test_the_distance_does_not_grow_as_the_samples_shrink():
+    random = np.random.default_rng(1)
+    centres = random.normal(size=300) + 0.5 * random.normal(size=(2, 1, 300))
+    sides = [on_sphere(side) for side in centres + random.normal(size=(2, 600, 300))]
+    small = [distance(*(side[start : start + 6] for side in sides)).total for start in range(0, 600, 6)]
+    assert np.mean(small) == pytest.approx(distance(*sides).total, abs=0.005)
 
 
 def test_p_is_that_of_an_exact_enumeration():
     vectors = np.random.default_rng(2).normal(size=(11, 4)) + (np.arange(11) < 5)[:, None] * 0.8
 
-    def distance(chosen):
+    def apart(chosen):
         before, after = vectors[list(chosen)], np.delete(vectors, chosen, axis=0)
         within = [np.mean([a @ b for a, b in combinations(side, 2)]) for side in (before, after)]
         return sum(within) - 2 * (before @ after.T).mean()
 
-    exact = np.mean([distance(chosen) >= distance(range(5)) - 1e-9 for chosen in combinations(range(11), 5)])
+    exact = np.mean([apart(chosen) >= apart(range(5)) - 1e-9 for chosen in combinations(range(11), 5)])
     layout = np.repeat([0, 1], [5, 6]), np.zeros(11, int), np.arange(11)
     p = [Units(np.arange(11), layout, 3, seed).separation(vectors, 5000).p for seed in range(20)]
     assert 0.005 < exact < 0.3

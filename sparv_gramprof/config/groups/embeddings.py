@@ -10,12 +10,11 @@ class EmbeddingSettings:
     """The language model, and what it reads."""
 
     model: str = option(
-        "FacebookAI/xlm-roberta-base", "The language model: a name on the Hugging Face hub, or a folder.", file=True
+        "FacebookAI/xlm-roberta-large", "The language model: a name on the Hugging Face hub, or a folder.", file=True
     )
     layer: int | None = option(
         None,
-        "The layer whose vectors are used. Without it, the one at three quarters of the model's depth, or the last "
-        "if the model marks the target.",
+        "The layer whose vectors are used. Without it, the middle one, or the last if the model marks the target.",
         minimum=1,
     )
     markers: tuple[str, ...] = option(

@@ -9,13 +9,13 @@ from sparv_gramprof.stats.significance.permutation import ENOUGH
 from sparv_gramprof.stats.significance.shuffles import Shuffles
 
 _FIRST_ROUND, _BATCH = 200, 1000
-_TIE = 1e-4
+_TIE, _TINY = 1e-4, 1e-6
 
 
 class Distance(NamedTuple):
-    """The mean cosine distance between the vectors of two sets, and the part of it that each set has within itself."""
+    """How far apart two sets of vectors lie, and the part of that which each set has within itself."""
 
-    between: float
+    total: float
     within: float
 
 
@@ -26,14 +26,18 @@ class Separation(NamedTuple):
     p: float
 
 
-def mean_distance(before: Floats, after: Floats) -> Distance:
-    """Compare two sets of vectors of length 1.
+def distance(before: Floats, after: Floats) -> Distance:
+    """Compare two sets of vectors of length 1, whose means are a and b.
 
-    The average pairwise distance (Giulianelli et al. 2020) is 1 - a·b, where a and b are the means of the sets.
+    The total is the sum of two usual measures: the average cosine distance of a vector from each set, 1 - a·b, and the
+    cosine distance of the means, 1 - a·b / (|a| |b|). For |a|² the second takes `mean_similarity`, so that it does not
+    grow as a sample gets smaller. `within` is the average cosine distance of two vectors from the same set.
     """
-    between = 1 - float(before.mean(axis=0) @ after.mean(axis=0))
-    within = [1 - mean_similarity(side) for side in (before, after) if len(side) > 1]
-    return Distance(between, min(float(np.mean(within)), between) if within else between)
+    across = float(before.mean(axis=0) @ after.mean(axis=0))
+    alike = np.array([mean_similarity(side) for side in (before, after) if len(side) > 1] or [across])
+    lengths = np.prod(alike.clip(min=_TINY)) ** (1 / len(alike))
+    total = 1 - across + float(np.clip(1 - across / lengths, 0, 1))
+    return Distance(total, min(1 - float(alike.mean()), total))
 
 
 def mean_similarity(vectors: Floats) -> float:
@@ -107,5 +111,5 @@ def shifts(products: Floats, is_before: Floats, fewest: int) -> Floats:
     sum_across = products.sum(axis=0) @ is_before - sum_before
     sum_after = products.sum() - sum_before - 2 * sum_across
     pairs_before, pairs_after, pairs_across = before * (before - 1), after * (after - 1), before * after
-    distance = sum_before / pairs_before + sum_after / pairs_after - 2 * sum_across / pairs_across
-    return np.where(is_large, distance / np.sqrt(2 / pairs_before + 2 / pairs_after + 4 / pairs_across), -np.inf)
+    squared = sum_before / pairs_before + sum_after / pairs_after - 2 * sum_across / pairs_across
+    return np.where(is_large, squared / np.sqrt(2 / pairs_before + 2 / pairs_after + 4 / pairs_across), -np.inf)
