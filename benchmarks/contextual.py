@@ -17,7 +17,7 @@ from sparv_gramprof.embeddings.space import Space, embed
 from sparv_gramprof.embeddings.usages import sample_usages
 from sparv_gramprof.evaluation.metrics import spearman
 from sparv_gramprof.findings.scorer import Scorer
-from sparv_gramprof.stats.separation import distance
+from sparv_gramprof.stats.significance.separation import distance
 
 _HALVINGS, _TIMED = 10, 512
 

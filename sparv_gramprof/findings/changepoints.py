@@ -28,8 +28,11 @@ def add_dates(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     for rows, assessment in analysis.by_pair(words):
         comparison, rows = assessment.comparison, rows.with_columns(row=pl.int_range(pl.len()))
         dated = rows.filter(pl.col("status").is_in(DATED)).drop_nulls("split")
+        by_meaning = dated.filter((pl.col("status") == "changed") & (analysis.space is not None))
+        dated = dated.join(by_meaning, on="row", how="anti", maintain_order="left")
         shifts = _shifts(dated.drop_nulls("cell"), analysis.vectors, assessment, analysis.options.min_texts)
-        found = pl.concat([shifts, _absences(dated.filter(pl.col("cell").is_null()), comparison)], how="diagonal")
+        absences = _absences(dated.filter(pl.col("cell").is_null()), comparison)
+        found = pl.concat([_at_split(by_meaning), shifts, absences], how="diagonal")
         names = pl.Series(comparison.table.periods)
         # A period that is not compared, or has no text, cannot be ruled out either.
         found = found.with_columns(
@@ -46,11 +49,16 @@ def add_dates(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     return pl.concat(frames)
 
 
+def _at_split(words: pl.DataFrame) -> pl.DataFrame:
+    """Return each word's split as its only break."""
+    return words.with_columns(earliest="split", latest="split", main=True).select(*_BREAK).cast(_BREAK)
+
+
 def _shifts(words: pl.DataFrame, vectors: Vectors, assessment: Assessment, min_texts: int) -> pl.DataFrame:
     """Return the breaks in the share of each word's `cell`: the main one, and any others that are worth a penalty."""
     comparison, effects = assessment.comparison, assessment.effects
     if len(comparison.periods) == 2 or not effects:
-        return words.with_columns(earliest="split", latest="split", main=True).select(*_BREAK).cast(_BREAK)
+        return _at_split(words)
     cell = words["cell"].to_numpy().astype(np.int64)
     vector, is_dateable = vectors.vector[cell], comparison.is_dateable(min_texts)
     counts = vectors.by_period[cell][:, comparison.periods].toarray()

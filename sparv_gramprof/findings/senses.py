@@ -64,7 +64,7 @@ def _courses(usages: pl.DataFrame, analysis: Analysis, shuffles: int) -> list[tu
     sense, period = usages["sense"].to_numpy(), usages["period"].to_numpy()
     if sense.max() == 1 or period.min() == period.max():
         return []
-    units, rows = units_of(usages, analysis.table, analysis.options), []
+    units, rows = units_of(usages, analysis.whole, analysis.options), []
     for number in range(1, sense.max() + 1):
         has_it = (sense == number).astype(np.float32)
         split, p = units.separation(has_it[:, None], shuffles)

@@ -18,7 +18,6 @@ from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.table import Table
 from sparv_gramprof.profiles.vectors import Vectors
 from sparv_gramprof.stats.significance.separation import Units, distance
-from sparv_gramprof.stats.separation import Units, distance
 
 SHIFT = "shift"
 UNEXAMINED = "beyond embeddings.words"
@@ -51,18 +50,17 @@ def chosen_words(table: Table, options: Options, method: Method, by_grammar: lis
     decided = pl.concat(method.criterion.decide(each.words) for each in by_grammar)
     changed = decided.filter(pl.col("status") == "changed", pl.col("word").is_in(words["word"].to_list()))
     findings = changed.sort("score", descending=True, maintain_order=True)["word"].unique(maintain_order=True)
-    commonest = words.sort(pl.col("pos").is_not_null(), "tokens", descending=True, maintain_order=True)["word"].cast(
-        pl.Int64
-    )
-    most = options.embeddings.words
+    # Where only some tokens are tagged, as in the DWUG layout, those are the words of interest.
+    words = words.sort(pl.col("pos").is_not_null(), "tokens", descending=True, maintain_order=True)
+    commonest, most = words["word"].cast(pl.Int64), options.embeddings.words
     return np.sort(pl.concat([findings.head(most // 2), commonest]).unique(maintain_order=True).head(most).to_numpy())
 
 
-def units_of(usages: pl.DataFrame, table: Table, options: Options) -> Units:
+def units_of(usages: pl.DataFrame, comparison: Comparison, options: Options) -> Units:
     """Return the units that some usages of one word come from."""
-    design = table.design
+    design, dates = comparison.table.design, comparison.periods[comparison.is_dateable(options.min_texts)]
     layout = design.period, design.stratum, design.cluster
-    return Units(usages["column"].to_numpy(), layout, options.min_texts, options.seed)
+    return Units(usages["column"].to_numpy(), layout, options.min_texts, options.seed, dates)
 
 
 def most_shuffles(options: Options, tests: int) -> int:
@@ -101,7 +99,7 @@ def _measure(space: Space, comparison: Comparison, options: Options, comparisons
         usages, vectors = usages.filter(is_compared), vectors[is_compared]
         if usages["period"].n_unique() < 2:
             continue
-        first_after, p = units_of(usages, comparison.table, options).separation(vectors, shuffles)
+        first_after, p = units_of(usages, comparison, options).separation(vectors, shuffles)
         is_before = usages["period"].to_numpy() < first_after
         apart = distance(vectors[is_before], vectors[~is_before])
         rows.append((word, int(np.searchsorted(comparison.periods, first_after)), *apart, p))

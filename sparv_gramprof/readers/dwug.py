@@ -53,10 +53,12 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
     with open_source(path) as stream:
         data = stream.read()
     require_utf8(data, path, 1)
-    lines = enumerate((line.rstrip("\r") for line in data.decode("utf-8-sig").split("\n")), 1)
+    lines = enumerate(re.split(r"\r\n?|\n", data.decode("utf-8-sig")), 1)
     table = [(f"{path}:{number}", line.split("\t")) for number, line in lines if line.strip()]
     if not table:
         return
+    if table[0][1][0].startswith('"'):  # R quotes all text.
+        table = [(where, list(map(_unquoted, cells))) for where, cells in table]
     header = [name.strip().lower() for name in table[0][1]]
     header = ["lemma" if name == "target" and "lemma" not in header else name for name in header]
     if missing := [name for name in _NEEDED if name not in header]:
@@ -74,9 +76,10 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
 
 
 def _usage(where: str, row: dict[str, str]) -> dict[str, str | None]:
-    context = _unquoted(row["context"])
+    # A spreadsheet or pandas quotes a cell that has quotation marks, which would shift the indexes.
+    context = _unquoted(row["context"]) if '""' in row["context"][1:-1] else row["context"]
     target = _span(row["indexes_target_token"])
-    if not target or not target[0] <= target[1] <= len(context) or not clean(row["lemma"]):
+    if not target or target[0] > min(target[1], len(context)) or not clean(row["lemma"]):
         raise InputError(
             f"{where}: the lemma is missing, or '{row['indexes_target_token']}' is not a word in the context.",
             hint="indexes_target_token gives the word's first character and the one after its last, from 0, like 4:9.",
@@ -102,7 +105,5 @@ def _span(text: str) -> tuple[int, int] | None:
     return (int(match[1]), int(match[2])) if (match := _SPAN.fullmatch(text)) else None
 
 
-def _unquoted(context: str) -> str:
-    """Undo the quoting that a spreadsheet or pandas gives a cell with quotation marks, which shifts the indexes."""
-    is_quoted = re.fullmatch(r'"(?:[^"]|"")*+"', context) and '""' in context[1:-1]
-    return context[1:-1].replace('""', '"') if is_quoted else context
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*+"', cell) else cell

@@ -1,5 +1,7 @@
 """`method: contextual` as a whole, with a small real model."""
 
+import re
+
 import polars as pl
 import pytest
 from playwright.sync_api import expect
@@ -75,6 +77,15 @@ def test_without_targets_findings_and_common_content_words_are_read(planes):
     assert changes["scores"].drop_nulls("score")["lemma"].to_list() == ["plane", "bank"]
     assert changes["scores"].filter(lemma="dog")["status"][0] == "not_examined"
     assert changes["pairs"].filter(status="changed").select("lemma", "after").rows() == [("plane", "1920-1939")]
+
+
+def test_text_without_tags_or_a_parse_is_dated_and_told(tmp_path):
+    for path in write_planes(tmp_path).iterdir():
+        path.write_text(re.sub(r"(?m)^(\d+\t\w+\t\w+)\t.*", r"\1" + "\t_" * 7, path.read_text()))
+    changes = gramprof.score(gramprof.count(tmp_path), targets=["plane"], **SETTINGS)
+    assert changes["scores"].select("status", "change_at", "category").row(0) == ("changed", "1920-1939", None)
+    assert "gained a sense in 1920–1939, in which it occurs near" in gramprof.story(changes, "plane").headline
+    assert gramprof.report(changes).html
 
 
 def test_counts_without_sentences_are_refused(planes, tmp_path):

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import numpy as np
@@ -28,6 +29,8 @@ def read(tmp_path, content):
     [
         HEADER + ROWS,
         "\ufeff" + (HEADER + ROWS + "\n").replace("\n", "\r\n"),
+        (HEADER + ROWS).replace("\n", "\r"),
+        re.sub(r"[^\t\n]+", lambda cell: '"' + cell[0].replace('"', '""') + '"', HEADER + ROWS),
         HEADER.replace("lemma", "target") + ROWS.strip(),
         HEADER + ROWS.replace("So. \"Två planes, he'd say. No.", '"So. ""Två planes, he\'d say. No."'),
     ],
@@ -46,7 +49,7 @@ def test_each_usage_is_a_sentence_of_its_document(tmp_path, content):
     [
         ((HEADER + ROWS).replace("\t", ","), "uses.csv:1: there is no column 'lemma'"),
         (HEADER + ROWS.replace("\tplane\t", "\tpla\tne\t"), "uses.csv:3: expected 9 tab-separated columns, found 10"),
-        (HEADER + ROWS.replace("0:5", "0:50"), "uses.csv:3: .*'0:50' is not a word"),
+        (HEADER + ROWS.replace("0:5", "45:50"), "uses.csv:3: .*'45:50' is not a word"),
         ((HEADER + ROWS).encode("latin-1"), "uses.csv:2: this is not UTF-8"),
     ],
 )

@@ -5,7 +5,6 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from sparv_gramprof.stats.significance.separation import Units, distance
-from sparv_gramprof.stats.separation import Units, distance
 
 
 def on_sphere(vectors):

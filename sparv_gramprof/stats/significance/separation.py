@@ -36,7 +36,7 @@ def distance(before: Floats, after: Floats) -> Distance:
     across = float(before.mean(axis=0) @ after.mean(axis=0))
     alike = np.array([mean_similarity(side) for side in (before, after) if len(side) > 1] or [across])
     lengths = np.prod(alike.clip(min=_TINY)) ** (1 / len(alike))
-    total = 1 - across + float(np.clip(1 - across / lengths, 0, 1))
+    total = 1 - across + float(np.clip(1 - across / lengths, 0, 2))
     return Distance(total, min(1 - float(alike.mean()), total))
 
 
@@ -54,13 +54,17 @@ class Units:
         layout: Each column's period, stratum and cluster.
         fewest: The units that a split must have on both sides to be tested.
         seed: The seed of the shuffles.
+        dates: The periods that are large enough to date a change by. By default all are.
     """
 
-    def __init__(self, column: Ints, layout: tuple[Ints, Ints, Ints], fewest: int, seed: int) -> None:
+    def __init__(
+        self, column: Ints, layout: tuple[Ints, Ints, Ints], fewest: int, seed: int, dates: Ints | None = None
+    ) -> None:
         self._starts, self._seed, self._fewest = run_starts(column), seed, max(fewest, 2)
         self._sizes = np.diff(self._starts, append=len(column))
         period, self._stratum, self._cluster = (each[column[self._starts]] for each in layout)
         self._periods, self._step = np.unique(period, return_inverse=True)
+        self._is_date = np.isin(self._periods[1:], self._periods if dates is None else dates)
 
     def means(self, vectors: Floats) -> Floats:
         """Return the mean vector of each unit."""
@@ -84,11 +88,12 @@ class Units:
         matched = drawn = 0
         while matched < ENOUGH and drawn < most_shuffles:
             number = min(_BATCH if drawn else _FIRST_ROUND, most_shuffles - drawn)
-            best = shifts(products, shuffles.draw(number), self._fewest).max(axis=0)
-            matched += int(np.count_nonzero(best >= observed - _TIE * (abs(observed) + 0.01)))
+            largest = shifts(products, shuffles.draw(number), self._fewest).max(axis=0)
+            matched += int(np.count_nonzero(largest >= observed - _TIE * (abs(observed) + 0.01)))
             drawn += number
         p = max((matched + 1) / (drawn + 1), shuffles.smallest_p)
-        return Separation(int(self._periods[1 + by_split.argmax()]), p)
+        best = np.lexsort((-by_split, ~(self._is_date & np.isfinite(by_split))))[0]
+        return Separation(int(self._periods[1 + best]), p)
 
 
 def shifts(products: Floats, is_before: Floats, fewest: int) -> Floats:
