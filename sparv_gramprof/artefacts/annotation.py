@@ -4,6 +4,7 @@ import polars as pl
 
 from sparv_gramprof.artefacts.cases import ACCOUNTS_FOR, Cases, accounted_for, percent, points, shares, verdicts
 
+_SHARED, _STRAY = 0.15, 0.15
 _FEWEST_TOKENS, _FEWEST_EXPECTED = 10, 3
 _REASSIGNED, _RETAGGED, _COMPLEMENTARY, _INFLECTED = 0.4, 0.7, 0.15, 0.05
 
@@ -54,18 +55,38 @@ def reassigned_forms(cases: Cases) -> pl.DataFrame:
 def split_paradigm(cases: Cases) -> pl.DataFrame:
     """Find the changes in a lemma that has only part of a paradigm, where a shorter lemma has the rest.
 
-    The other lemma must nearly lack either the value or its alternatives, and the two together must hardly change.
+    The two must share forms, or the other must nearly lack either the value or its alternatives. Together they must
+    hardly change.
     """
     relatives = cases.observed.drop_nulls("relative")
     own = cases.own.group_by("case").agg(own=pl.sum("count") / pl.sum("total"))
     other = relatives.group_by("case", "relative").agg(pl.sum("total"), other=pl.sum("count") / pl.sum("total"))
     lacks = pl.min_horizontal(pl.col("other") / pl.col("own"), (1 - pl.col("other")) / (1 - pl.col("own")))
-    other = other.join(own, on="case").filter(pl.col("total") >= 2 * _FEWEST_TOKENS, lacks <= _COMPLEMENTARY)
-    keys = other.select("case", "relative")
+    other = other.join(own, on="case").join(cases.words.filter("is_morphology"), on="case", how="semi")
+    complementary = other.filter(pl.col("total") >= 2 * _FEWEST_TOKENS, lacks <= _COMPLEMENTARY)
+    forms = cases.own_forms.with_columns(own=pl.col("own_0") + pl.col("own_1")).with_columns(
+        size=pl.sum("own").over("case")
+    )
+    forms = relatives.group_by("case", "relative", "form").agg(pl.sum("tokens")).join(forms, on=["case", "form"])
+    sharing = forms.group_by("case", "relative").agg(shared=(pl.min_horizontal("tokens", "own") / pl.col("size")).sum())
+    keys = pl.concat(
+        each.select("case", "relative") for each in (complementary, sharing.filter(pl.col("shared") >= _SHARED))
+    ).unique()
     both = [relatives.join(keys, on=keys.columns), cases.own.drop("relative").join(keys, on="case")]
     found = accounted_for(cases, shares(pl.concat(both, how="diagonal"), "relative"))
     reason = "lemma split: other forms of the word have the lemma “{}”, and with those the shift is {} points"
     return verdicts(found, reason, "relative", points("shift"))
+
+
+def stray_analysis(cases: Cases) -> pl.DataFrame:
+    """Find the changes in a word that is a rare analysis of its forms, and so is mostly made of the tagger's doubts."""
+    forms = cases.own_forms.join(cases.words.filter(status="changed"), on="case", how="semi")
+    own, every = pl.col("own_0") + pl.col("own_1"), pl.col("all_0") + pl.col("all_1")
+    found = forms.group_by("case").agg(
+        pl.col("form").sort_by(own, "form").last(), part=(own * own / every).sum() / own.sum()
+    )
+    reason = "tagging: it is a rare analysis of forms such as “{}”, which get it in {} of their tokens"
+    return verdicts(found.filter(pl.col("part") < _STRAY), reason, "form", percent("part"))
 
 
 def retagged_form(cases: Cases) -> pl.DataFrame:

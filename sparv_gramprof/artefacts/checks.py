@@ -21,6 +21,7 @@ def causes(cases: Cases, spelling: bool) -> pl.DataFrame:
         annotation.reassigned_forms,
         annotation.split_paradigm,
         annotation.retagged_form,
+        annotation.stray_analysis,
         sampling.shift_within_genres,
         sampling.absent_with_its_genre,
         sampling.one_author,

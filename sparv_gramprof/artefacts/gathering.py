@@ -89,9 +89,9 @@ def gather(vectors: Vectors, words: pl.DataFrame, sides: Bools) -> Cases:
 
 def _relatives(words: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
     """Return the lemmas that are a case's without its last letters, and so may hold the rest of its paradigm."""
-    inflected = members.join(words.filter("is_morphology"), on="case", how="semi")
+    changed = members.join(words.filter(status="changed"), on="case", how="semi")
     shorter = (pl.col("lemma").str.head(-cut) for cut in range(1, _LONGEST_SUFFIX + 1))
-    relatives = pl.concat(inflected.with_columns(lemma, relative=lemma) for lemma in shorter)
+    relatives = pl.concat(changed.with_columns(lemma, relative=lemma) for lemma in shorter)
     return relatives.filter(pl.col("lemma").str.len_chars() >= _SHORTEST_RELATIVE)
 
 

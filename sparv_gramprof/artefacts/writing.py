@@ -117,7 +117,8 @@ def stray_spellings(cases: Cases, near: pl.DataFrame) -> pl.DataFrame:
     """Find the new and lost words that take turns with another spelling, for which no rule was learned.
 
     The twin must differ in one letter inside the word, and make up for the word where that is absent. In a short word,
-    the twin must also be much rarer beside it. A letter that is only doubled needs less evidence.
+    the twin must also be much rarer beside it. A letter that is only doubled needs less evidence, and so
+    does a word outside the open classes, where few words look alike by chance.
     """
     at, length, edit = pl.col("at"), pl.col("form").str.len_chars(), pl.col("written") + pl.col("meant")
     edited = pl.max_horizontal(pl.col("written", "meant").str.len_chars())
@@ -125,10 +126,15 @@ def stray_spellings(cases: Cases, near: pl.DataFrame) -> pl.DataFrame:
     is_doubling = pl.col("form").str.slice(at - 1, 1) == edit
     takes_over = pl.col("twin_there") - pl.col("twin_here") >= ACCOUNTS_FOR * pl.col("rate")
     avoids = pl.col("twin_here") <= _AVOIDANCE * pl.col("twin_there")
+    classes = cases.forms.select(twin="form", word_class="pos", is_same_class=True)
+    near = near.join(cases.words.select("case", "word_class"), on="case", maintain_order="left")
+    near = near.join(classes, on=["twin", "word_class"], how="left", maintain_order="left")
+    is_closed = pl.col("is_same_class") & ~pl.col("word_class").is_in(["NOUN", "VERB", "ADJ"])
     found = near.filter(
         is_inside & (edited == 1) & (length >= _SHORTEST_RESPELLED),
         (takes_over & avoids & (is_doubling | (edit.str.len_chars() == 2)))
         | (takes_over & (length >= _LONG))
+        | (is_closed & (pl.col("twin_there") >= ACCOUNTS_FOR * pl.col("rate")))
         | (is_doubling & (length > _SHORTEST_RESPELLED) & (pl.col("twin_there") >= 0.1 * pl.col("rate"))),
     )
     return verdicts(found, "spelling: “{}” is written “{}” where it is absent", "form", "twin")

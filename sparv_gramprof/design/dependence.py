@@ -22,7 +22,7 @@ _SMALLEST_Z, _SMALLEST_LIFT, _SMALLEST_NAMED_LIFT = 3, 2, 1.25
 # In Swedish novels, the excess is about .06 for an author's works and .28 for the chapters of one. Icelandic sagas of
 # one genre reach .13. So texts with no attribute in common need more than those that share a date.
 _EXCESS_OF_AUTHORS, _EXCESS_OF_DATES, _EXCESS_OF_PARTS, _EXCESS_OF_CHAPTERS = 0.06, 0.1, 0.15, 0.25
-_MANY_COMPANIONS = 5
+_MANY_COMPANIONS, _FEWEST_FORMS = 5, 5
 _LARGEST_SHARE = 0.25
 _MOST_CLUSTERED, _MOST_ROUNDS = 5000, 40
 
@@ -124,6 +124,7 @@ def _dependent(rare: RareWords, group: Ints, smallest_excess: float) -> Ints:
     links = rare.within(group)
     excess = _excess(links, grouping(group, group.max() + 1) @ rare.degree)
     kept = (links.lift >= _SMALLEST_LIFT) & (links.z >= _SMALLEST_Z) & (excess >= _EXCESS_OF_AUTHORS)
+    kept &= rare.shared_forms(group) >= _FEWEST_FORMS
     if _excess(Links(links.observed[kept].sum(), links.expected[kept].sum()), rare.degree.sum()) < _EXCESS_OF_PARTS:
         kept &= (excess >= smallest_excess) & (links.lift >= 2 * _SMALLEST_LIFT)
     return np.where(np.append(kept, False)[group], group, -1)

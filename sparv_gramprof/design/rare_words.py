@@ -85,6 +85,10 @@ class RareWords:
         observed = _squared_norms(sums @ self._rows) - sums @ self._own
         return Links(observed, self._expected(sums @ self._by_era) - sums @ self._expected(self._by_era))
 
+    def shared_forms(self, group: Ints) -> Ints:
+        """Return how many rare forms occur in at least two texts of each group."""
+        return np.diff((grouping(group, group.max() + 1) @ self._rows.sign() > 1).indptr)
+
     def between(self, group: Ints) -> tuple[Ints, Ints, Links]:
         """Return the pairs of groups that have links, in both orders, and those links."""
         sums = grouping(group, group.max() + 1)

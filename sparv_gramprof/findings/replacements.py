@@ -16,7 +16,7 @@ from sparv_gramprof.methods.trends import unit_counts, unit_sizes
 from sparv_gramprof.model.changes import NOT_VOCABULARY
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.significance.permutation import q_values
+from sparv_gramprof.stats.significance.false_discoveries import q_values
 
 LARGEST_DISTANCE = 0.2
 """Between the profiles of a pair, on a scale from 0 to 1."""

@@ -10,7 +10,7 @@ from sparv_gramprof.embeddings import clusters
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.sense_traits import in_brief, sense_traits
 from sparv_gramprof.methods.contextual import most_shuffles, units_of
-from sparv_gramprof.stats.significance.permutation import q_values
+from sparv_gramprof.stats.significance.false_discoveries import q_values
 
 _SENSE = ["word", "sense"]
 _ABSENT, _MANY_TIMES = 0.1, 4

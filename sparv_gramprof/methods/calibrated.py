@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.methods.criterion import Evidence, first_of_each_word, first_reason, status
-from sparv_gramprof.methods.measuring import Measured, PermutationSettings, shuffles_of
+from sparv_gramprof.methods.measuring import Measured, PermutationSettings, sample_sizes, shuffles_of
 from sparv_gramprof.methods.word_scores import FamilyScores
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.stats.significance.absence import absence
-from sparv_gramprof.stats.significance.permutation import q_values
+from sparv_gramprof.stats.significance.false_discoveries import q_values
 
 _TESTS = {"p": "q", "own_p": "own_q", "absence_p": "absence_q"}
 """The p value of each test, and its q value. Each test has a false discovery rate of its own."""
@@ -63,6 +63,7 @@ class ByTest:
         )
         columns = {"p": measured.change.p, "own_p": measured.own.p, "is_spelling": measured.is_spelling}
         columns |= {"absence_p": absent[0], "absence_split": absent[1], "is_new": absent[2]}
+        columns["sample_size"] = sample_sizes(comparison)
         return Evidence(pl.DataFrame(columns).with_columns(reason=reason), notes)
 
     def strongest(self, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -74,7 +75,9 @@ class ByTest:
 
     def decide(self, words: pl.DataFrame) -> pl.DataFrame:
         """Add the q values, `status`, and `is_own`: whether the word departs from its class."""
-        words = words.with_columns(pl.Series(q, q_values(words[p].to_numpy())) for p, q in _TESTS.items())
+        # A new or lost word is rare by nature, so the test of absence is not weighted by size.
+        sizes = dict.fromkeys(["p", "own_p"], words["sample_size"].to_numpy())
+        words = words.with_columns(pl.Series(q, q_values(words[p].to_numpy(), sizes.get(p))) for p, q in _TESTS.items())
         alpha, is_judged = self.permutations.alpha, pl.col("reason").is_null()
         words = words.with_columns(
             status=status((pl.col("q") <= alpha) & is_judged, pl.col("absence_q") <= alpha, pl.lit("no_evidence")),

@@ -87,6 +87,8 @@ def assess(
     words = words.with_columns(pl.col("score").fill_null(np.nan), p=pl.when(pl.col("reason").is_null()).then("p"))
     parts = found.select("word", (pl.col("score") - pl.col(DIVERSITY)).alias(SHIFT), DIVERSITY)
     contributions = parts.unpivot(index="word", variable_name="family", value_name="score")
+    # Every word has the same sample of usages, whatever its frequency.
+    words = words.with_columns(sample_size=1.0)
     return replace(by_grammar, words=words.with_columns(pl.col("p").fill_null(np.nan)), contributions=contributions)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sparv_gramprof.core.arrays import Bools, Floats, Ints, run_starts
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio, run_starts
 from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.methods.within_spelling import WithinSpelling
 from sparv_gramprof.profiles.comparison import Comparison
@@ -14,10 +14,11 @@ from sparv_gramprof.profiles.old_spellings import OldSpellings
 from sparv_gramprof.profiles.vectors import Vectors
 from sparv_gramprof.stats.drift import drifting_shares
 from sparv_gramprof.stats.effects import Effects, effect_sizes
-from sparv_gramprof.stats.significance.permutation import PermutationTest, q_values
+from sparv_gramprof.stats.significance.false_discoveries import q_values
+from sparv_gramprof.stats.significance.permutation import PermutationTest
 from sparv_gramprof.stats.significance.residuals import Residuals
 from sparv_gramprof.stats.significance.shuffles import Shuffles
-from sparv_gramprof.stats.unit_counts import UnitCounts
+from sparv_gramprof.stats.unit_counts import TOKENS_PER_UNIT, UnitCounts
 
 _COUNTS_AT_ONCE = 500_000
 _MATCHES_AT_THRESHOLD = 5
@@ -129,6 +130,17 @@ def measure(
     return _within_spellings(measured, vectors, comparison, permutations, comparisons) if permutations else measured
 
 
+def sample_sizes(comparison: Comparison) -> Floats:
+    """Return about how many independent tokens each word has, n / (1 + n / 20 u) for n tokens in u units.
+
+    They weight the false discovery rate. Targets are all equally wanted, so they get equal sizes.
+    """
+    tokens, units = comparison.tokens.sum(axis=1), comparison.units.sum(axis=1)
+    if comparison.table.settings.targets is not None:
+        return np.ones(len(tokens))
+    return tokens / (1 + ratio(tokens, TOKENS_PER_UNIT * units))
+
+
 def _within_spellings(
     measured: Measured, vectors: Vectors, comparison: Comparison, settings: PermutationSettings, comparisons: int
 ) -> Measured:
@@ -136,7 +148,7 @@ def _within_spellings(
     p, z = measured.change.p, measured.change.z
     # Several comparisons share one false discovery rate, so any p up to alpha may yet be called a change.
     largest_p = p[q_values(p) <= settings.alpha].max(initial=0)
-    is_changed = p <= (largest_p if comparisons == 1 else settings.alpha)
+    is_changed = (q_values(p, sample_sizes(comparison)) if comparisons == 1 else p) <= settings.alpha
     if not (spellings := OldSpellings.of(comparison.table, is_changed)):
         return measured
     within = WithinSpelling(spellings, vectors, comparison)

@@ -9,8 +9,9 @@ from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.methods.measuring import PermutationSettings, shuffles_of
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.stats.effects import before_and_after
+from sparv_gramprof.stats.significance.false_discoveries import q_values
 from sparv_gramprof.stats.significance.frequency import FrequencyShift, UnitFrequencies
-from sparv_gramprof.stats.significance.permutation import PermutationTest, q_values
+from sparv_gramprof.stats.significance.permutation import PermutationTest
 from sparv_gramprof.stats.significance.residuals import Residuals
 
 SMALLEST_RATIO = 1.5

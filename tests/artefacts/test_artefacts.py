@@ -82,6 +82,16 @@ CASES = {
         "changed",
         "tagging",
     ),
+    "a rare analysis": (
+        lambda late, n: (
+            inflected("like", "likes", 0.8 if late else 0.2, total=5)
+            + tokens("like", 60, "liken", "VERB")
+            + tokens("likes", 60, "liken", "VERB")
+        ),
+        "like",
+        "changed",
+        "tagging",
+    ),
     "a word closed up": (
         lambda late, n: (
             tokens("somebody", 4) + tokens("body", 1) if late else tokens("some", 4, pos="ADV") + tokens("body", 5)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sparv_gramprof.stats.significance.permutation import beyond_largest, q_values
+from sparv_gramprof.stats.significance.false_discoveries import q_values
+from sparv_gramprof.stats.significance.permutation import beyond_largest
 
 
 @pytest.mark.parametrize(("law", "is_exact"), [(stats.expon, True), (stats.chi(1), False), (stats.chi(6), False)])

@@ -122,15 +122,3 @@ def beyond_largest(observed: Floats, tail: Floats) -> Floats:
     # A tail of a few tied values says nothing about what lies beyond it.
     is_smooth = np.count_nonzero(gaps > _TIE, axis=1) >= _FEWEST_GAPS
     return (1 + is_smooth * ratio(observed - tail[:, -1], total)) ** -gaps.shape[1]
-
-
-def q_values(p: Floats) -> Floats:
-    """Return Benjamini and Hochberg's adjusted p values, passing over NaN.
-
-    With m p values in ascending order, q(i) is the smallest p(j) * m / j for j ≥ i (Benjamini and Hochberg 1995).
-    """
-    order = np.argsort(p, kind="stable")[: np.count_nonzero(~np.isnan(p))]
-    q = np.full(len(p), np.nan)
-    scaled = p[order] * len(order) / np.arange(1, len(order) + 1)
-    q[order] = np.minimum(np.minimum.accumulate(scaled[::-1])[::-1], 1)
-    return q
