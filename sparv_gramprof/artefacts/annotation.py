@@ -55,14 +55,18 @@ def reassigned_forms(cases: Cases) -> pl.DataFrame:
 def split_paradigm(cases: Cases) -> pl.DataFrame:
     """Find the changes in a lemma that has only part of a paradigm, where a shorter lemma has the rest.
 
-    The two must share forms, or the other must nearly lack either the value or its alternatives. Together they must
-    hardly change.
+    The two must share forms, or one must gain tokens from the other, which nearly lacks either the value or its
+    alternatives. Together they must hardly change.
     """
     relatives = cases.observed.drop_nulls("relative")
     own = cases.own.group_by("case").agg(own=pl.sum("count") / pl.sum("total"))
     other = relatives.group_by("case", "relative").agg(pl.sum("total"), other=pl.sum("count") / pl.sum("total"))
     lacks = pl.min_horizontal(pl.col("other") / pl.col("own"), (1 - pl.col("other")) / (1 - pl.col("own")))
     other = other.join(own, on="case").join(cases.words.filter("is_morphology"), on="case", how="semi")
+    pooled = cases.own.drop("relative").join(other.select("case", "relative"), on="case").with_columns(count=0)
+    pooled = pl.concat([pooled, relatives.with_columns(count="tokens")], how="diagonal_relaxed")
+    turnover = shares(pooled.with_columns(total="tokens"), "relative").filter(pl.col("shift").abs() >= _SHARED)
+    other = other.join(turnover, on=["case", "relative"], how="semi")
     complementary = other.filter(pl.col("total") >= 2 * _FEWEST_TOKENS, lacks <= _COMPLEMENTARY)
     forms = cases.own_forms.with_columns(own=pl.col("own_0") + pl.col("own_1")).with_columns(
         size=pl.sum("own").over("case")
