@@ -14,7 +14,8 @@ def write_replacing(folder, seed=0):
 
     Each writer divides one need between *whilst* and *while*, and later ones prefer *while*. *Because* has the same
     grammar and rises on its own, and *carriage*, *engine* and *thus* rise or fall on their own too. *And* rises a
-    little, one late text is about whales, and *amen* belongs to sermons, which become rare.
+    little, one late text is about whales, and *amen* belongs to sermons, which become rare. *My* is as common as
+    ever, but is tagged differently in late texts.
     """
     random, texts = np.random.default_rng(seed), []
     for number in range(72):
@@ -32,6 +33,8 @@ def write_replacing(folder, seed=0):
             "whale|NOUN": 200 if number == 60 else 1,
             "amen|INTJ": 8 if is_sermon else 1,
             "and|CCONJ": 130 if late else 100,
+            "my|DET": 2 if late else 12,
+            "my|PRON": 12 if late else 2,
             "go|VERB": 300,
         }
         tokens = [f"{word.split('|')[0]}|{word}" for word, mean in means.items() for _ in range(random.poisson(mean))]

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.errors import GramprofError
+from sparv_gramprof.model.changes import IS_TREND_ONLY
 
 _MOST_COMPARED = 20_000
 
@@ -23,7 +24,10 @@ def find_words(scores: pl.DataFrame, lemma: str, pos: str | None = None) -> pl.D
         hint = f"Did you mean: {', '.join(near)}?" if near else "Words are listed by lemma, in scores.tsv."
         raise GramprofError(f"There is no word '{lemma}' in the results.", hint=hint)
     if pos is None:
-        return rows
+        # A trend has no place in the ranking, but says more than an artefact or a lack of evidence.
+        is_finding = pl.col("status").is_in(["changed", "new", "lost"]).fill_null(False)
+        trend_size = (IS_TREND_ONLY * pl.col("tokens")).fill_null(0)
+        return rows.sort(~is_finding, -trend_size, maintain_order=True)
     if not len(chosen := rows.filter(pl.col("pos").str.to_uppercase() == pos.upper())):
         known = ", ".join(rows["pos"].drop_nulls())
         hint = f"It is there as {known}." if known else "Its parts of speech are pooled: give none."

@@ -102,10 +102,10 @@ STEPS: list[Callable[[pl.DataFrame, Analysis], pl.DataFrame]] = [
     add_periods,
     add_largest_text,
     _add_origin,
+    add_trends,
     mark_artefacts,
     _mark_annotation_jumps,
     add_dates,
-    add_trends,
     _rank,
 ]
 """What is done, in order, to the words once the method has given each a status. A step returns the same rows with

@@ -1,7 +1,12 @@
 """The trend in each word's frequency, as columns of `scores`, and the sentences to draw for it."""
 
+from dataclasses import replace
+
+import numpy as np
 import polars as pl
 
+from sparv_gramprof.artefacts.cases import Cases
+from sparv_gramprof.artefacts.retagging import retagged
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.explanation import split_periods
 from sparv_gramprof.model.changes import IS_TREND_ONLY
@@ -17,6 +22,25 @@ def add_trends(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     trends = analysis.trends.join(sides, on="trend_split")
     trends = trends.with_columns(trend_at=pl.when(pl.col("trend").is_not_null()).then("trend_at"))
     return scores.join(trends, on="word", how="left", maintain_order="left")
+
+
+def withdraw_retagged(scores: pl.DataFrame, findings: Cases, analysis: Analysis) -> pl.DataFrame:
+    """Empty the `trend` of the words that only gain or lose tokens by their annotation, and give a `trend_reason`.
+
+    The forms of the whole corpus are taken from the cases of the other `findings`.
+    """
+    words = scores.filter(pl.col("trend").is_not_null()).unique("word", maintain_order=True).with_row_index("case")
+    if words.is_empty():
+        return scores
+    periods, table = analysis.span.periods, analysis.table
+    sides = np.zeros((2, len(words), len(table.periods)), bool)
+    is_before = np.arange(len(periods)) < words["trend_split"].to_numpy()[:, None]
+    sides[:, :, periods] = is_before, ~is_before
+    members = table.vocabulary.members.join(words.select("case", pl.col("word").cast(pl.UInt32)), on="word")
+    found = retagged(replace(findings, words=words, members=members.drop("word"), sides=sides))
+    reasons = found.select(word=words["word"].gather(found["case"]), trend_reason="reason")
+    scores = scores.join(reasons, on="word", how="left", maintain_order="left")
+    return scores.with_columns(pl.when(pl.col("trend_reason").is_null()).then(pl.col("trend", "trend_at")))
 
 
 def trend_sides(scores: pl.DataFrame, analysis: Analysis) -> list[pl.DataFrame]:

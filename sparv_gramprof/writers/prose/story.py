@@ -81,6 +81,9 @@ def is_trend_only(row: Row) -> bool:
 
 def _with_trend(row: Row, run: Row, headline: str, evidence: list[str]) -> tuple[str, list[str]]:
     """Add a trend in frequency to the story of the profile. It leads if it is the only finding."""
+    if row["trend_reason"] and row["status"] in ("changed", *WITHOUT_FINDING):
+        cause = row["trend_reason"].partition(": ")[2]
+        return headline, [*evidence, f"Its frequency seems to change, but the annotation accounts for that: {cause}."]
     if not row["trend"] or row["status"] not in ("changed", *WITHOUT_FINDING):
         return headline, evidence
     is_rising, strata = row["trend"] == "rising", run["settings"]["strata"]
@@ -98,7 +101,7 @@ def _with_trend(row: Row, run: Row, headline: str, evidence: list[str]) -> tuple
     change = f"became {way}" if run["axis_is_time"] else "differs in frequency"
     if run["axis_is_time"] and (rival := row["replaced_by"] or row["replaces"]):
         role = "replace" if is_rising else "give way to"
-        test += f" It seems to {role} “{rival}”, which is used alike, and which the same texts tend to avoid."
+        test += f" It seems to {role} “{rival}”: they are used alike, and texts of one time choose between them."
     if not is_trend_only(row):
         return headline, [*evidence, f"It also {change}, with {rates}. {test}"]
     if row["status"] == "too_rare":

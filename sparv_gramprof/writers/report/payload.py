@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from sparv_gramprof.model.changes import NOT_VOCABULARY, WITHOUT_FINDING, Changes
+from sparv_gramprof.model.changes import IS_TREND_ONLY, NOT_VOCABULARY, WITHOUT_FINDING, Changes
 from sparv_gramprof.model.statuses import STATUSES
 from sparv_gramprof.writers.prose.glossary import measure, members
 from sparv_gramprof.writers.prose.periods import around, side, span
@@ -68,7 +68,10 @@ def blocks(changes: Changes, most: int) -> dict[str, str]:
     meta = _meta(changes, words, pages) | {"shifts": shifts, "measures": _measures(shown)}
     tables["series"] = tables["series"].drop("lead")
     tables["stories"] = _stories(words, changes)
-    index = words.select(*_INDEX, pl.when(pl.col("trend").is_not_null()).then(pl.col(_OF_TRENDS).round_sig_figs(5)))
+    shown_q = pl.when(IS_TREND_ONLY).then("trend_q").otherwise("q")
+    index = words.with_columns(q=shown_q).select(
+        *_INDEX, pl.when(pl.col("trend").is_not_null()).then(pl.col(_OF_TRENDS).round_sig_figs(5))
+    )
     index = index.with_columns(pl.col("score", "share_before", "share_after").round(4))
     packed = {"meta": json.dumps(meta, default=str), "index": _columns(index)}
     packed["variables"] = json.dumps(variable_pages(changes))

@@ -23,7 +23,8 @@ const resizing = new ResizeObserver((entries) =>
   requestAnimationFrame(() => {
     for (const { target } of entries) {
       const width = target.clientWidth;
-      if (!target.isConnected) resizing.unobserve(target);
+      // A chart that has never been drawn may belong to a page that is still being put together.
+      if (!target.isConnected && target.firstChild) resizing.unobserve(target);
       else if (width && width !== +target.firstChild?.getAttribute("width")) {
         target.replaceChildren(drawings.get(target)(width));
       }

@@ -17,7 +17,7 @@ async function groupCard(group, most = MOST_NAMED) {
     (d) => d.step,
   );
   const names = members.slice(0, most).map((word) => h("a.lemma", { href: link("word", naming(word)) }, word.lemma));
-  const all = h("a", { href: link("words", { group: group.group }) }, `all ${whole(group.size)} →`);
+  const all = h("a.all", { href: link("words", { group: group.group }) }, `all ${whole(group.size)} →`);
   return h(
     "div.card.group",
     figure(`Group ${group.group}: ${tag(group)}`, driftChart(group, points)),

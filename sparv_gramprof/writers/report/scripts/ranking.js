@@ -23,7 +23,7 @@ const COLUMNS = [
     key: "status",
     title: "Status",
     sort: (word) => word.status,
-    cell: (word) => [badge(word.status), word.status === "changed" && word.origin && h("span.origin", word.origin)],
+    cell: (word) => [findingBadge(word), word.status === "changed" && word.origin && h("span.origin", word.origin)],
   },
   {
     key: "what",
@@ -43,8 +43,8 @@ const COLUMNS = [
   {
     key: "when",
     title: "When",
-    sort: (word) => word.change_at && periods.indexOf(word.change_at),
-    cell: (word) => dashed(word.change_at),
+    sort: (word) => dateOf(word) && periods.indexOf(dateOf(word)),
+    cell: (word) => dashed(dateOf(word)),
   },
   { key: "trend", title: "Frequency", sort: (word) => word.trend_ratio, falling: true, cell: trendCell, number: true },
   {

@@ -8,6 +8,9 @@ const factorOf = ({ trend_ratio: ratio }) => (ratio < 1 ? `÷${rounded(1 / ratio
 const trendArrow = ({ trend }) => h(`span.${trend}`, { role: "img", "aria-label": trend }, TREND_ARROWS[trend]);
 const trendCell = (word) => word.trend && [trendArrow(word), " ", factorOf(word)];
 const trendBadge = (word) => word.trend && h("span.badge", trendArrow(word), ` ${word.trend}`);
+/** A word's status, or its trend if that is all there is to say. */
+const findingBadge = (word) => (isTrendOnly(word) ? trendBadge(word) : badge(word.status));
+const dateOf = (word) => (isTrendOnly(word) ? word.trend_at : word.change_at);
 const wordLink = (word) => h("a", { href: link("word", naming(word)) }, wordName(word));
 
 /** How much a word adds to the difference between the vocabularies before and after (the Jeffreys divergence). */

@@ -129,7 +129,7 @@ function titleOf(word, isAlone) {
     );
   };
   const tools = isAlone && h("div.tools", compareBox(word), step(-1, "←"), step(1, "→"));
-  return h("div.title", h("h1", wordName(word)), badge(word.status), originBadge(word), trendBadge(word), tools);
+  return h("div.title", h("h1", wordName(word)), !isTrendOnly(word) && badge(word.status), originBadge(word), trendBadge(word), tools);
 }
 
 function compareBox(word) {
