@@ -2,7 +2,7 @@
 
 const MOST_NAMED = 12;
 // No word counts for more than this many tokens in a period, so that a frequent one does not decide a group's line.
-const MOST_WEIGHT = 20;
+const MOST_WEIGHT = 5;
 const membersOf = d3.group(ranking, (word) => word.group);
 
 async function groupCard(group, most = MOST_NAMED) {
