@@ -69,7 +69,7 @@ def count_sources(
     """Return counts that serve the options and all their experiments, and the names of the sources that were read."""
     runs = [options, *variants(options).values()]
     plan, variables = Plan.of(runs), read_variables(options)
-    if plan.lemmas is not None and _skims(sources, runs, plan.lemmas):
+    if plan.lemmas is not None and not plan.phrases and _skims(sources, runs, plan.lemmas):
         skimmed = digest([plan.lemmas, plan.lexicon])
         sources = [
             replace(source, version=f"{source.version} {skimmed}", read=partial(source.skim, plan.lemmas))

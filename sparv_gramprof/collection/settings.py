@@ -9,7 +9,11 @@ from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.lexicon.rules import WORD_RULES, Lexicon
 from sparv_gramprof.model.counts import Counts
 
-_OPTION_NAMES = WORD_RULES | {"lemmas": "targets", "has_sentences": "sources with sentences"}
+_OPTION_NAMES = WORD_RULES | {
+    "lemmas": "targets",
+    "phrases": "phrases among the targets",
+    "has_sentences": "sources with sentences",
+}
 
 
 def check_settings(members: Mapping[str, Counts]) -> None:

@@ -56,7 +56,11 @@ def count_store(store: TokenStore, plan: Plan, cache: Path, progress: Progress) 
         sizes[piece.first_text + own_sizes["text"].to_numpy()] += own_sizes.select(TEXT_SIZES).to_numpy()
     source, name, *attributes = store.texts
     texts = pl.DataFrame([source, name, *pl.DataFrame(sizes, TEXT_SIZES, orient="row"), *attributes])
-    tokens = None if store.tallies else replace(store, as_counted=partial(as_counted, lexicon=plan.lexicon))
+    tokens = (
+        None
+        if store.tallies
+        else replace(store, as_counted=partial(as_counted, lexicon=plan.lexicon, phrases=plan.phrases))
+    )
     settings = plan.settings | {"has_sentences": not store.tallies}
     return Counts(texts.with_row_index("number"), parts, settings, store.sources, tokens)
 
@@ -80,7 +84,7 @@ def _count(stored: _Piece, plan: Plan, folder: Path) -> Record:
     if isinstance(stored, StoredTally):
         counted = count_tally(read_table(stored.file), plan)
     else:
-        counted = count_shard(as_counted(replace(stored, first_text=0).open(), plan.lexicon), plan)
+        counted = count_shard(as_counted(replace(stored, first_text=0).open(), plan.lexicon, plan.phrases), plan)
     record = {
         "files": {name: write_table(table, folder).name for name, table in counted.tables.items()},
         "entries": len(counted.tables["entries"]),

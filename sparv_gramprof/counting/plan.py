@@ -10,6 +10,7 @@ import polars as pl
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.groups.families import DEFAULT_FAMILIES
 from sparv_gramprof.core.files import digest
+from sparv_gramprof.counting.phrases import phrases_among
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.lexicon.rules import Lexicon, chosen_targets
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, WORD
@@ -26,6 +27,7 @@ class Plan:
         attributes: Further token attributes.
         all_forms: Whether the forms of all tokens are counted, and not only those of `lemmas`. They show which texts
             are copies or parts of one work.
+        phrases: The targets of several words, if there are any.
     """
 
     lexicon: Lexicon
@@ -33,6 +35,7 @@ class Plan:
     families: list[str]
     attributes: list[str]
     all_forms: bool
+    phrases: list[str] | None = None
 
     @classmethod
     def of(cls, runs: Sequence[Options]) -> Self:
@@ -54,6 +57,7 @@ class Plan:
             sorted(families | {"morphology"}),
             sorted(attributes),
             all_words or any(run.labels == "test" for run in runs),
+            phrases_among(lemmas) or None,
         )
 
     @cached_property

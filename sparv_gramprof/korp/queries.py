@@ -47,6 +47,8 @@ class Queries:
         """Return the query for a row of `scores`, in some texts."""
         lemma, pos, category, value = (finding[key] for key in ("lemma", "pos", "category", "value"))
         word = self._respelled.word(lemma, pos)
+        if lemma in (self._counts.settings.get("phrases") or ()):
+            return self._phrase(lemma, word, texts)
         if value is None or value == OTHER:
             test = all_of(word, Condition("", exact=value is None), texts)
         elif category == DEPENDENT:
@@ -65,6 +67,12 @@ class Queries:
             is_mended |= family == FORM and self._respelled.has_old_forms(lemma, pos)
             test = all_of(word, self._value(category, value), Condition("", exact=not is_mended), texts)
         return Condition(f"[{test.cqp}]", test.exact)
+
+    def _phrase(self, phrase: str, as_one_token: Condition, texts: Condition) -> Condition:
+        """Return the query for all uses of a phrase. CQP cannot tell which of its words is the head."""
+        words = (f'({self._lemma(word).cqp} | word = "{token_value(word)}" %c)' for word in phrase.split())
+        tokens = " ".join(f"[{all_of(Condition(word), texts).cqp}]" for word in words)
+        return Condition(f"({tokens} | [{all_of(as_one_token, texts).cqp}])", exact=False)
 
     def _name(self, role: str) -> str | None:
         return self._names.get(role, role)

@@ -1,10 +1,12 @@
 """The words that get a row in the results, and the counted lemmas behind each."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import polars as pl
 
 from sparv_gramprof.config.groups.lemmas import LemmaOptions
+from sparv_gramprof.counting.phrases import phrases_among
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.lexicon.rules import Lexicon, Target, chosen_targets, read_targets
 from sparv_gramprof.model.counts import Counts
@@ -55,6 +57,7 @@ def make_vocabulary(counts: Counts, options: LemmaOptions, periods: int) -> Voca
         words, members, notes = _target_words(
             counted, chosen_targets(options.targets), lexicon, counts.settings["lemmas"]
         )
+        notes += _phrase_notes(words["lemma"], counts)
     commonest = members.sort("tokens", "pos", descending=[True, False]).unique("word", keep="first")
     words = words.with_row_index("word").join(
         commonest.select("word", word_class="pos"), on="word", how="left", maintain_order="left"
@@ -101,6 +104,18 @@ def _target_words(counted: pl.DataFrame, targets: list[Target], lexicon: Lexicon
     if len(names := words.drop_nulls("excluded")["target"]):
         notes.append(f"Targets that exclude or exclude_pos leaves out ({len(names):,}): {_listed(names.to_list())}")
     return words, kept, notes
+
+
+def _phrase_notes(targets: pl.Series, counts: Counts) -> Iterator[str]:
+    """Say which phrases were not searched for, and which targets may have left some of their tokens to a phrase."""
+    searched = counts.settings.get("phrases") or []
+    if counts.settings["has_sentences"] and (missed := phrases_among(set(targets).difference(searched))):
+        yield (
+            f"These targets were only looked up as lemmas: {_listed(missed)}. To find them as phrases, give `targets` "
+            "to `count`, or to each included corpus."
+        )
+    if shared := sorted(set(targets) & {word for phrase in searched for word in phrase.split()}):
+        yield f"Where a word heads a phrase among the targets, it counts for the phrase alone: {_listed(shared)}."
 
 
 def _absent(kind: str, words: list[Target], found: pl.Series) -> list[str]:

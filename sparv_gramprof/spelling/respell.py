@@ -75,7 +75,9 @@ def _learn(counts: Counts, placing: Placing, aliases: dict[str, str]) -> _Found:
     tables = reform_tables(usage, pairs, learned, placing)
     if not len(pairs):
         return _Found(tables)
-    mends = Mends.of(pairs, analyses, aliases)
+    # The head of a phrase stays with its phrase, however it is spelled.
+    phrases = {phrase: phrase for phrase in counts.settings.get("phrases") or ()}
+    mends = Mends.of(pairs, analyses, aliases | phrases)
     tables["respelled"] = respelled_tokens(pairs, analyses, mends)
     spellings = old_spellings(tables["respelled"], mends, analyses["lemma"].unique(), aliases)
     tables["spellings"] = spellings.filter(~pl.col("is_ending"))
