@@ -13,6 +13,7 @@ MAX_CHARACTERS = 20_000
 
 _GREW = re.compile(r"\s*(%.*\n\s*)*(pattern|with|without|global)\s*\{|\w+\s*(<<?|>>?|->|-\[)\s*\S")
 _CQP = re.compile(r"""\S.*["\]”]|["\[“].*\S|\w\s*!?=\s*\S|^'[^' ]+'(?!\w)""", re.DOTALL)
+_LIST = re.compile(r"\w[,;] |[^\W\d][,;][^\W\d]|\w ?\| ?\w")
 
 
 def is_phrase(text: str) -> bool:
@@ -39,6 +40,12 @@ def phrases(texts: Iterable[str]) -> Sequence:
         return Token(Has("word", "|".join(map(escaped, forms)), ignore_case=True))
 
     split = [clean(text).split() for text in texts]
+    if unclear := [" ".join(words) for words in split if _LIST.search(" ".join(words))]:
+        raise QueryError(
+            f"'{unclear[0]}' may be several alternatives, or one phrase.",
+            hint="Write alternatives as a list, such as [icke, ej]. In a phrase, put spaces round punctuation, and "
+            "quotes round the whole. For one token with such a mark in it, use CQP.",
+        )
     # Some corpora make one token of a phrase.
     whole = token(" ".join(words) for words in split)
     several = [Series(tuple(token([word]) for word in words)) for words in split if len(words) > 1]

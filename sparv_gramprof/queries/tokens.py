@@ -14,7 +14,7 @@ from sparv_gramprof.queries.syntax import AllOf, AnyOf, Governs, Has, Not, Test
 
 SYNONYMS = {"word": "form", "upos": "pos", "ufeats": "feats", "baseform": "lemma"}
 """Other names of the attributes, in CQP, Grew and Sparv."""
-MAX_STEPS_PER_TOKEN = 30
+MAX_STEPS_PER_TOKEN = 8
 _STEPS_ALWAYS_ALLOWED = 1_000_000
 
 
@@ -58,8 +58,12 @@ class Tokens:
         # Grew writes the layered feature Number[psor] as Number__psor.
         written = pl.escape_regex(name.replace("__", "[") + "]" if "__" in name else name)
         values = bundles.str.extract(rf"(?:^|\|){written}=([^|]*)")
+        if values.count():
+            return Coded(codes, values)
+        if len(meant := bundles.str.extract(rf"(?i)(?:^|\|)({written})=").drop_nulls()):
+            raise QueryError(f"the tokens have no feature '{name}'.", hint=f"Did you mean '{meant[0]}'?")
         # As in Grew, the keys of CoNLL-U's MISC are features too.
-        return Coded(codes, values) if values.count() else self.shard.column(name, required=False)
+        return self.shard.column(name, required=False)
 
     def passing(self, test: Test) -> Bools:
         """Tell which tokens pass a test."""

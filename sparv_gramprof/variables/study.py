@@ -36,7 +36,11 @@ def variable_tables(
             frames["variable_texts"].append(series.text_table())
         unclear = tally.filter(pl.col("variant") < 0).group_by("variant").agg(_COUNT.sum()).sort(-pl.col("variant"))
         unclear = unclear.with_columns(variable.variant_names(), variable=pl.lit(variable.name))
-        frames["variables"] += [summaries(shares, options), unclear]
+        rows = summaries(shares, options)
+        if variable.is_frequency and variable.by_token:
+            # One verb's being commoner than another does not put it ahead in a change.
+            rows = rows.drop("^lead.*$")
+        frames["variables"] += [rows, unclear]
         if options.sentences:
             lines = concordance(variable, texts, int(tally["count"].sum()), options.seed).with_columns(pooled(groups))
             frames["variable_matches"].append(lines)

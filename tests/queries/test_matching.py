@@ -144,5 +144,7 @@ def test_anything_else_is_refused_with_its_position_and_a_remedy(query, position
 def test_an_unknown_attribute_and_an_exploding_query_are_refused():
     with pytest.raises(QueryError, match="Did you mean 'lemma'"):
         spans('[lema="a"]')
+    with pytest.raises(QueryError, match="Did you mean 'Number'"):
+        spans("pattern { X [!NUMBER] }")
     with pytest.raises(QueryError, match="combinations"):
         spans("pattern { A []; B []; C []; D [] }", written(" ".join("a" * 200)))

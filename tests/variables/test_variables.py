@@ -130,7 +130,7 @@ def test_groups_by_a_property_of_the_match(planted, variable):
     assert dict(groups.select("group", "count").rows()) == {
         v: written(planted, "inte", verbs=[v]) for v in ("se", "gå")
     }
-    assert groups["lead_p"].min() > 0.05
+    assert groups["rate_p"].min() > 0.05 and groups["lead_p"].has_nulls() == ("context" not in variable)
 
 
 def test_small_groups_are_pooled(planted):
@@ -193,6 +193,8 @@ def test_two_texts_are_tested_by_blocks_and_have_no_curve(tmp_path):
         ({"variant": ["inte"]}, "Did you mean 'variants'"),
         ({"variants": {}}, "missing or empty"),
         ({"variants": {"older": "icke", "ej": None}}, r"\[icke, ej\]"),
+        ({"variants": {"older": "icke, ej"}}, "several alternatives"),
+        ({"variants": {"older": "icke|ej"}}, "several alternatives"),
         ({"variants": {"a": True}}, "in quotes"),
         ({"variants": {"a": '"vi" []+'}}, r"variables\.v\.variants\.a: at character 8"),
         ({"variants": {"a": '[lema="x"]'}}, r"variants\.a: the tokens have no attribute 'lema'"),

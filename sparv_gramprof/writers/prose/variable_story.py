@@ -134,7 +134,7 @@ def _test(row: Row, unit: str) -> Iterator[str]:
 def group_sentences(groups: Sequence[Row], by: str | None) -> Iterator[str]:
     """Say who leads, and whether the rates differ, given the rows of the groups."""
     levels, rates = ([row for row in groups if row[test] is not None] for test in ("lead_p", "rate_p"))
-    if groups and not levels:
+    if groups and not (levels or rates):
         yield f"Fewer than two groups by {by} have a curve, so they cannot be compared."
     differing = sorted((row for row in levels if row["lead_p"] < _DIFFERS), key=lambda row: -(row["lead"] or 0))
     others = f"“{differing[-1]['group']}”" if differing and len(levels) == 2 else "the other groups"
@@ -149,7 +149,8 @@ def group_sentences(groups: Sequence[Row], by: str | None) -> Iterator[str]:
         yield f"There is no evidence that any group by {by} leads ({chance(min(row['lead_p'] for row in levels))})."
     if rates and (odd := min(rates, key=lambda row: row["rate_p"]))["rate_p"] < _DIFFERS:
         which = f", most clearly that of “{odd['group']}”" if len(rates) > 2 else ""
-        yield f"The groups' rates differ{which} ({chance(odd['rate_p'])}), so any lead varies over time."
+        effect = ", so any lead varies over time" if levels else ""
+        yield f"The groups' rates differ{which} ({chance(odd['rate_p'])}){effect}."
     elif rates:
         yield f"The groups' rates may be equal, as the constant rate hypothesis predicts ({chance(odd['rate_p'])})."
 

@@ -170,7 +170,7 @@ function curveTable(rows, heading, name) {
     ["Midpoint", estimate("midpoint", d3.format(".0f")), true],
     ["Rate", estimate("rate", d3.format(".2f")), true],
     rows.some((row) => row.lead != null) && ["Years ahead", estimate("lead", d3.format(".0f")), true],
-    ["Curve", (row) => [FITS[row.fit], row.midpoint_in_data === false && "; midpoint outside the data"]],
+    ["Curve", (row) => [FITS[row.fit], row.midpoint_in_data === false && "; midpoint outside the data"], true],
   ];
   return h("div.card", table(columns.filter(Boolean), rows));
 }
