@@ -14,3 +14,11 @@ sparv_gramprof:
   periods: ["1150-1499", "1800-2008"]
   # Genre and time are confounded here. To compare like with like:
   # strata: genre
+  # docs/studies.md works through these.
+  variables:
+    object order:
+      context: 'pattern { V [upos=VERB, VerbForm=Inf|Sup|Part]; O [upos=NOUN]; V -[obj]-> O }'
+      variants: {VO: 'pattern { V << O }', OV: 'pattern { O << V }'}
+      by: genre
+    progressive:
+      variants: {vera að: '[lemma="vera"] [pos="PRON|ADV"]{0,2} "að" [pos="VERB" & feats contains "VerbForm=Inf"]'}

@@ -36,12 +36,17 @@ def test_icepahc_counts_equal_those_of_the_conllu_package(corpus, data):
         5,
         35,
     )
+    order = corpus.table("variable_periods").filter(pl.col("group").is_null(), variable="object order")
+    assert order.select("variant", "count").rows() == [("VO", 2508), ("VO", 2508), ("OV", 720), ("OV", 143)]
 
 
 def test_swedish_novels(corpus, data):
     run(corpus, "sv-novels", data / "sv-novels")
     assert corpus.table("periods").select(pl.sum("texts", "tokens")).row(0) == (161, 6_094_345)
     assert corpus.table("scores").filter(status="changed")["q"].max() <= 0.05
+    inte, older, because = corpus.table("variables").head(3).to_dicts()
+    assert [row["count"] for row in (inte, older, because)] == [31_594, 30_977, 143]
+    assert (round(inte["midpoint"]), round(inte["rate"], 1)) == (1903, 3.7)
     # The spelling reform of 1906 replaced hufvudet with huvudet.
     forms = corpus.table("forms").filter(lemma="huvud", pos="NOUN", form="huvudet")
     assert forms.filter(pl.col("period") > "1910")["count"].sum() > forms["count"].sum() / 2

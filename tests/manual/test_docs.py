@@ -5,6 +5,7 @@ import re
 from sparv_gramprof import Counts, score
 from sparv_gramprof.config.reference import reference
 from sparv_gramprof.model.changes import SCHEMAS
+from sparv_gramprof.model.variables import VARIABLE_SCHEMAS
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,7 +28,7 @@ def test_links_lead_somewhere():
 
 def test_every_table_is_described():
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    assert [name for name in SCHEMAS if f"{name}.tsv" not in manual] == []
+    assert [name for name in SCHEMAS | VARIABLE_SCHEMAS if f"{name}.tsv" not in manual] == []
 
 
 def test_counts_in_format_1_open_whole():
