@@ -14,6 +14,7 @@ from sparv_gramprof.stats.significance.false_discoveries import q_values
 
 _TESTS = {"p": "q", "own_p": "own_q", "absence_p": "absence_q"}
 """The p value of each test, and its q value. Each test has a false discovery rate of its own."""
+_SMALL_P = 0.002
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,19 @@ class ByTest:
         return Evidence(pl.DataFrame(columns).with_columns(reason=reason), notes)
 
     def strongest(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        """Keep the smallest p, multiplied by the number of comparisons that it was chosen from (Bonferroni)."""
+        """Keep the strongest evidence, with p multiplied by the number of comparisons (Bonferroni)."""
         p_values = [pl.col(name).fill_nan(None) for name in _TESTS]
         adjusted = [(p * p.count().over("word")).clip(upper_bound=1).fill_null(float("nan")) for p in p_values]
-        pairs = pairs.with_columns(*adjusted, smallest=pl.min_horizontal(pl.col("p", "absence_p").fill_nan(None)))
+        # How far a small p is resolved depends on the other words, so z chooses among such comparisons.
+        p, z = p_values[0], pl.when(p_values[0] <= _SMALL_P).then(pl.col("z").fill_nan(None))
+        p = (
+            pl.when(z == z.max().over("word"))
+            .then(p.min().over("word"))
+            .when(z.is_not_null())
+            .then(_SMALL_P)
+            .otherwise(p)
+        )
+        pairs = pairs.with_columns(*adjusted, smallest=pl.min_horizontal(p, pl.col("absence_p").fill_nan(None)))
         return first_of_each_word(pairs, pl.col("smallest"), -pl.col("score").fill_nan(None)).drop("smallest")
 
     def decide(self, words: pl.DataFrame) -> pl.DataFrame:

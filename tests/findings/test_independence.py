@@ -99,6 +99,22 @@ def test_a_score_does_not_depend_on_the_other_targets(tmp_path, settings):
     assert found[0] == found[1] == found[2] > 0
 
 
+def test_nor_does_the_choice_between_two_strong_pairs(tmp_path):
+    random, texts = np.random.default_rng(1), []
+    for n in range(60):
+        texts.append(sentence("x|x|X", newdoc=f"t{n}", date=1800 + n // 20))
+        for word in range(12):
+            plurals = random.binomial(10, 0.6 if n // 20 == 1 else 0.25)
+            for number, times in (("Plur", plurals), ("Sing", 10 - plurals)):
+                texts.append(sentence(f"w{word}|w{word}|NOUN|Number={number}") * times)
+    (tmp_path / "a.conllu").write_text("".join(texts))
+    counts, settings = count(tmp_path), {"periods": "year", "compare": "consecutive", "unit": "text", "examples": 0}
+    # Other targets change how many permutations are drawn, as this limit does.
+    few, many = (score(counts, **settings, max_permutations=most)["scores"].sort("lemma") for most in (999, 6000))
+    assert (few["status"] == "changed").sum() == 12
+    assert_frame_equal(few.select("score", "after"), many.select("score", "after"))
+
+
 def test_nor_does_it_in_imported_counts(tmp_path):
     folder = write_profiles(tmp_path, *random_profiles(seed=3))
     alone, beside = (

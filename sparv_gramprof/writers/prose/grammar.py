@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sparv_gramprof.writers.prose.glossary import measure, members, units
-from sparv_gramprof.writers.prose.numbers import chance, counted, percent, points
+from sparv_gramprof.writers.prose.numbers import chance, counted, in_points, percent, points
 from sparv_gramprof.writers.prose.periods import during, side, span
 
 Row = Mapping[str, Any]
@@ -73,7 +73,7 @@ def counts(row: Row, run: Row) -> Iterator[str]:
         if run["axis_is_time"]
         else f"{before} against {after}, a difference"
     )
-    yield f"That is {sizes} of {points(row['share_after'] - row['share_before'])} points{interval}."
+    yield f"That is {sizes} of {in_points(row['share_after'] - row['share_before'])}{interval}."
 
 
 def date(row: Row, run: Row) -> Iterator[str]:
@@ -116,7 +116,7 @@ def origin(row: Row, run: Row) -> Iterator[str]:
             yield f"It does depart from the drift of {others} in general ({chance(row['own_q'])})."
         return
     if row["class_shift"] is not None:
-        yield f"Had it followed other {others}, the shift would be {points(row['class_shift'])} points."
+        yield f"Had it followed other {others}, the shift would be {in_points(round(row['class_shift'], 3))}."
     if row["origin"] == "own":
         yield f"The change is the word's own: it goes beyond the drift of {others} in general."
     elif row["origin"] is None:

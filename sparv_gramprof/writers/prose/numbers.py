@@ -27,6 +27,11 @@ def points(shift: float) -> str:
     return f"{rounded:+g}".replace("-", "−") if rounded else "0"
 
 
+def in_points(shift: float) -> str:
+    """Write "+12 points" or "−1 point"."""
+    return f"{points(shift)} point{'s' * (points(shift)[1:] != '1')}"
+
+
 def rate(value: float) -> str:
     """Write a frequency or a factor, with two digits if it is small."""
     return f"{value:.2g}" if value < 9.5 else f"{value:,.0f}"
