@@ -51,6 +51,7 @@ def fill_up_in_steps(source, disk):
     assert len(failed) >= 4, failed
 
 
+@pytest.mark.slow
 def test_a_full_disk_damages_nothing_and_the_next_run_equals_a_clean_one(tmp_path):
     (disk := tmp_path / "disk").mkdir()
     if not shutil.which("unshare") or subprocess.run([*MOUNTED, disk, "true"]).returncode:

@@ -122,6 +122,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_the_cause_is_named(scored, case):
     add, lemma, *expected = CASES[case]
     assert status(scored(add), lemma) == tuple(expected)

@@ -30,6 +30,7 @@ def include(*folders, own=None, **settings):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.slow
 def test_any_split_gives_the_tables_of_one_corpus(tmp_path, seed):
     write_corpus(tmp_path / "whole", texts=24, length=60, files=12, seed=seed)
     shares, lot = [{}, {}, {}], random.Random(seed)

@@ -55,6 +55,7 @@ def in_parts(works, attributes):
 
 
 @pytest.mark.parametrize("options", [{}, {"targets": ["w"]}, {"unit": "text"}])
+@pytest.mark.slow
 def test_a_reprint_with_small_differences_changes_nothing(scored, works, options):
     random = np.random.default_rng(2)
     reprints = [
@@ -107,6 +108,7 @@ def test_independent_texts_from_a_small_vocabulary_are_no_copies(scored, vocabul
         (lambda work, part: {"date": 1800 + 4 * work, "author": f"A{work}", "title": f"Part {part}"}, "author"),
     ],
 )
+@pytest.mark.slow
 def test_parts_of_a_work_are_one_unit(scored, works, attributes, unit):
     changes = scored(in_parts(works, attributes), periods="50 years")
     assert (changes.run["unit"], changes["periods"]["units"].sum()) == (unit, 24)
@@ -125,6 +127,7 @@ def test_an_attribute_without_dependence_merges_nothing(scored, works):
 
 
 @pytest.mark.parametrize("options", [{}, {"unit": "author"}])
+@pytest.mark.slow
 def test_an_author_who_spans_periods_is_one_piece_of_evidence(scored, options):
     """Six early authors prefer the plural by chance, which 20 authors cannot show, but 100 independent texts would."""
     random = np.random.default_rng(5)

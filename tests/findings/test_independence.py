@@ -63,7 +63,8 @@ def test_an_experiment_with_one_family_leaves_the_crossed_categories_out(small):
     assert_as_alone(small, settings, {"one": {"combine": "morphology"}})
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow), pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_any_experiment_equals_the_same_settings_alone(small, seed):
     random = np.random.default_rng(seed)
 
@@ -127,6 +128,7 @@ def test_nor_does_it_in_imported_counts(tmp_path):
 
 
 @pytest.mark.parametrize("imported", [False, True])
+@pytest.mark.slow
 def test_results_do_not_follow_the_hash_function_of_polars(small, tmp_path, monkeypatch, imported):
     source = (write_profiles(tmp_path, *random_profiles(seed=3)), "profiles_json") if imported else (small,)
     settings = {"max_permutations": 99} | ({} if imported else {"families": ["morphology", "syntax", "filler"]})

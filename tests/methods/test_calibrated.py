@@ -200,6 +200,7 @@ def test_a_word_that_only_grows_commoner_is_not_changed(scored):
     assert (scores["p"] < 0.05).mean() < 0.12
 
 
+@pytest.mark.slow
 def test_thousands_of_texts_are_pooled(tmp_path):
     write_corpus(tmp_path, texts=5000, length=3, files=2)
     changes = score(count(tmp_path), periods="20 years", rank_by="own_score")

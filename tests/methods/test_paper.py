@@ -96,6 +96,7 @@ def scores_of(changes):
 @pytest.mark.parametrize(
     ("morphology", "distance"), list(product(["bundles", "features", "categories"], ["cosine", "jsd"]))
 )
+@pytest.mark.slow
 def test_every_choice_agrees_with_scipy_and_ruptures(profiles, morphology, distance):
     counts, morph, synt = profiles
     for number, (combine, percent) in enumerate(product(["morphology", "syntax", "average", "max"], [0, 5, 20])):

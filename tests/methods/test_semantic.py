@@ -89,6 +89,7 @@ def test_the_per_slot_method(usages):
 
 
 @pytest.mark.parametrize("settings", [{}, {"method": "paper"}, {"method": "semantic"}, {"families": ALL}])
+@pytest.mark.slow
 def test_contributions_add_up_to_the_score(usages, settings):
     changes = run(usages[0], **settings)
     sums = changes["contributions"].group_by("lemma").agg(pl.sum("score"))

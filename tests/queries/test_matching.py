@@ -35,6 +35,7 @@ def test_cqp_queries_match_as_a_naive_matcher_does():
     assert matched > 100
 
 
+@pytest.mark.slow
 def test_grew_requests_and_their_variants_match_as_a_naive_matcher_does():
     random, divided = Random(3), 0
     for _ in range(200):

@@ -67,6 +67,7 @@ def random_text(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.slow
 def test_counts_equal_those_of_the_conllu_package_however_the_file_is_cut(counted, monkeypatch, seed):
     text = random_text(seed)
     whole = counted(text)
@@ -157,6 +158,7 @@ def test_a_file_without_lines_is_refused_early(counted):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_damaged_files_give_counts_or_a_clear_error(counted, seed):
     chance = random.Random(seed)
     for _ in range(40):
@@ -237,6 +239,7 @@ def test_skimming_keeps_the_comments_about_texts(counted):
     "named",
     [{"unit": "speaker"}, {"strata": ["speaker"]}, {"where": {"speaker": "A"}}, {"period_attribute": "speaker"}],
 )
+@pytest.mark.slow
 def test_a_comment_that_changes_within_a_text_must_be_named_when_counting(counted, named):
     text = "".join(
         sentence("a", newdoc=year, date=year, house="upper", speaker="A") + sentence("a", house="upper", speaker="B")

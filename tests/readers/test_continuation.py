@@ -62,6 +62,7 @@ def test_ids_that_restart_in_each_file_are_different_texts(tmp_path, kind):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.slow
 def test_shuffled_sentences_give_the_same_results_however_the_file_is_cut(tmp_path, monkeypatch, kind):
     generator = random.Random(1)
     markers = [

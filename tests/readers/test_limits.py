@@ -4,6 +4,8 @@ import gzip
 import subprocess
 import sys
 
+import pytest
+
 from tests.conftest import ROOT
 from tests.corpus import sentence
 
@@ -28,6 +30,7 @@ for options in ({"periods": "month"}, {"experiments": {"grid": grid}}):
 """
 
 
+@pytest.mark.slow
 def test_limits_hold_under_a_memory_cap(tmp_path):
     """Each file unpacks to 4 GB, twice the cap."""
     cases = {

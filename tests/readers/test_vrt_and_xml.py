@@ -56,6 +56,7 @@ def random_corpus(seed, texts=4):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_the_three_formats_give_identical_profiles(write, small_pieces, seed):
     results = []
     for ending, content in random_corpus(seed).items():

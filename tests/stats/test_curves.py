@@ -35,6 +35,7 @@ def test_equal_units_have_the_degrees_of_freedom_of_a_t_test():
     assert model.degrees_of_freedom(np.ones(1)) == pytest.approx(11)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_although_authors_differ():
     random = np.random.default_rng(2)
     curves = [fit_curve(Scenario(25, correlation=0.15).draw(random)) for _ in range(200)]

@@ -28,6 +28,7 @@ def run(source, cache, **settings):
 
 
 @pytest.mark.parametrize("settings", [{}, {"targets": ["w", "ö"], "skim": True}, {"attributes": ["xpos", "misc"]}])
+@pytest.mark.slow
 def test_any_edits_read_only_what_changed_and_give_the_bytes_of_a_clean_run(tmp_path, settings):
     chance = random.Random(len(settings))
     (source := tmp_path / "source").mkdir()

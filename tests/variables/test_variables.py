@@ -146,6 +146,7 @@ def test_a_top_level_by_gives_words_and_variables_a_curve_for_each_group(planted
     assert set(changes["variables"]["group"]) == {None, "letter", "law"}
 
 
+@pytest.mark.slow
 def test_the_test_respects_strata_and_other_axes_have_no_curve(planted):
     def row(**settings):
         return asked(planted, NEGATION, period_attribute="genre", periods=None, **settings)["variables"].row(
