@@ -8,6 +8,7 @@ from sparv_gramprof.version import __version__ as __version__
 if TYPE_CHECKING:
     from sparv_gramprof.api.counting import count as count
     from sparv_gramprof.api.fellows import similar as similar
+    from sparv_gramprof.api.lines import lines as lines
     from sparv_gramprof.api.loading import load as load
     from sparv_gramprof.api.presenting import Page as Page
     from sparv_gramprof.api.presenting import chart as chart
@@ -25,6 +26,7 @@ _MODULES = {
     "count": "api.counting",
     "score": "api.scoring",
     "similar": "api.fellows",
+    "lines": "api.lines",
     "load": "api.loading",
     **dict.fromkeys(("story", "chart", "report", "Page"), "api.presenting"),
     "Changes": "model.changes",

@@ -11,6 +11,7 @@ from typing import Any
 from sparv_gramprof.api.counting import counted
 from sparv_gramprof.api.experiments import run_experiments
 from sparv_gramprof.api.presenting import write_report
+from sparv_gramprof.api.runs import keep_run, watched
 from sparv_gramprof.api.scoring import score_with
 from sparv_gramprof.collection.variables import note_export
 from sparv_gramprof.config import Options
@@ -44,6 +45,7 @@ def export(
     folder: Path,
     cache: Path,
     progress: Progress,
+    source_dir: Path | None = None,
 ) -> Exported:
     """Count, score and write.
 
@@ -55,17 +57,21 @@ def export(
         folder: Where to write.
         cache: Where counts are kept between runs.
         progress: Told how far counting has come, and then how far a language model has.
+        source_dir: The folder with the sources, so that `gramprof lines` can tell when they have changed.
     """
+    inputs, kept = watched(options, source_dir), []
     with counted(sources, options, corpus["id"], cache, progress) as (counts, read):
         _withdraw_quotes(folder, groups, options)
         changes = (
             _score(counts, options, groups, corpus, folder, cache, progress) if set(groups) & set(_SCORED) else None
         )
+        if changes and "scores" in groups:
+            kept = keep_run(changes, _state(counts, changes), cache, inputs)
         if "counts" in groups:
             counts.save(folder / "counts")
             note_export(counts, folder / "counts", cache)
     files = [path for group in groups for path in published(folder, group)]
-    return Exported([*files, *(walk(folder / "counts") if "counts" in groups else ())], read, changes)
+    return Exported([*files, *kept, *(walk(folder / "counts") if "counts" in groups else ())], read, changes)
 
 
 def results(
@@ -99,10 +105,13 @@ def _score(
     return dataclasses.replace(changes, notes=changes.notes + _outdated(folder, groups, counts, changes))
 
 
+def _state(counts: Counts, changes: Changes) -> str:
+    return digest([changes.run["signature"], counts.key])
+
+
 def _outdated(folder: Path, groups: Collection[str], counts: Counts, changes: Changes) -> list[str]:
     """Mark what the groups were made from, and say if the tables and the report now disagree."""
-    state = digest([changes.run["signature"], counts.key])
-    notes = []
+    state, notes = _state(counts, changes), []
     for group, name in _SCORED.items():
         mark = folder / f".{group}.state"
         if group in groups:

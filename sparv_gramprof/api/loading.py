@@ -21,4 +21,4 @@ def load(path: Path | str = ".", lemma: str | None = None) -> Changes:
     if lemma is not None and not find_variable(run, lemma) and not len(read_table(folder, "scores", lemma)):
         lemma = find_words(read_table(folder, "scores"), lemma)["lemma"][0]
     names = (name for name in table_names(folder) if lemma is None or name != "variable_matches")
-    return Changes({name: read_table(folder, name, lemma) for name in names}, notes, run)
+    return Changes({name: read_table(folder, name, lemma) for name in names}, notes, run, folder.absolute())

@@ -11,6 +11,7 @@ from sparv_gramprof.api.experiments import run_experiments
 from sparv_gramprof.api.variables import with_curves
 from sparv_gramprof.collection.including import with_included
 from sparv_gramprof.collection.settings import other_word_rules
+from sparv_gramprof.concordances.index import Index
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import digest
 from sparv_gramprof.errors import ConfigError, InputError
@@ -67,4 +68,6 @@ def score_with(
             "first": omitted.head(_MOST_NAMED).to_dicts(),
         },
     }
-    return with_group_names(dataclasses.replace(changes, run=run))
+    return with_group_names(
+        dataclasses.replace(changes, run=run, origin=Index.of(counts, scorer.table(options), options))
+    )

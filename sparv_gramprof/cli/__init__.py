@@ -12,6 +12,7 @@ COMMANDS = {
     "demo": "write a small synthetic corpus and run Sparv on it",
     "init": "write a config.yaml for a folder of sources",
     "show": "tell one lemma's story",
+    "lines": "list the sentences behind a count",
     "similar": "list the words that changed as one lemma did",
     "collect": "count many corpora and score them together",
 }

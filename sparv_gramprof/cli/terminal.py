@@ -10,9 +10,14 @@ BAR = 24
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], "\N{REPLACEMENT CHARACTER}")
 
 
+def harmless(text: str) -> str:
+    """Return text without control characters."""
+    return text.translate(_CONTROLS)
+
+
 def plain(text: str, style: str = "") -> Text:
     """Return text that is shown as it is."""
-    return Text(text.translate(_CONTROLS), style)
+    return Text(harmless(text), style)
 
 
 def quotation(line: Row, match: str) -> Text:

@@ -8,15 +8,18 @@ import polars as pl
 from sparv_gramprof.core.files import digest, write_atomically
 
 
-def write_table(table: pl.DataFrame, folder: Path, *, compress: bool = False) -> Path:
-    """Write a table, and return its file. Parquet's own packing of numbers leaves only text worth compressing."""
+def write_table(table: pl.DataFrame, folder: Path, *, compress: bool = False, row_group: int | None = None) -> Path:
+    """Write a table, and return its file. Parquet's own packing of numbers leaves only text worth compressing.
+
+    With `row_group`, the rows are kept in groups of that size, each with the range of its values.
+    """
     buffer = io.BytesIO()
     table.rechunk().write_parquet(
         buffer,
         compression="zstd" if compress else "uncompressed",
         compression_level=1 if compress else None,
-        statistics=False,
-        row_group_size=max(len(table), 1),
+        statistics=row_group is not None,
+        row_group_size=row_group or max(len(table), 1),
     )
     data = buffer.getvalue()
     write_atomically(path := folder / f"{digest(data)}.parquet", data)

@@ -151,11 +151,13 @@ class Changes:
         tables: The tables of `SCHEMAS`, and those of an evaluation. `changes["scores"]` gives one.
         notes: Plain sentences on what limits the results.
         run: What `run.json` holds: versions, settings, inputs and the unit of resampling.
+        origin: Where `lines` finds the tokens: the index of the run, or the folder that the results were loaded from.
     """
 
     tables: Mapping[str, pl.DataFrame]
     notes: list[str] = field(default_factory=list)
     run: dict[str, Any] = field(default_factory=dict)
+    origin: object = field(default=None, repr=False, compare=False)
 
     def __getitem__(self, name: str) -> pl.DataFrame:
         return self.tables[name] if name in self.tables else pl.DataFrame(schema=(SCHEMAS | VARIABLE_SCHEMAS)[name])

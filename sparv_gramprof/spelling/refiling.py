@@ -33,8 +33,8 @@ class Refiling(NamedTuple):
 
 def refiled(counts: Counts, refiling: Refiling) -> Counts:
     """Return counts in which the tokens of old forms belong to the new words."""
-    mends, forms, aliases = refiling
-    parts = [_RefiledPart(part.files, part.first_text, part.entries, mends, forms) for part in counts.parts]
+    mends, _, aliases = refiling
+    parts = [_RefiledPart(part.files, part.first_text, part.entries, refiling) for part in counts.parts]
     lexicon = counts.settings["lexicon"]
     settings = counts.settings | {"lexicon": lexicon | {"aliases": aliases | lexicon["aliases"]}}
     tokens = counts.tokens and replace(counts.tokens, as_counted=partial(_as_counted, counts.tokens.as_counted, mends))
@@ -54,8 +54,7 @@ class _Edits:
 
 @dataclass(frozen=True)
 class _RefiledPart(Part):
-    mends: Mends
-    forms: dict[str, str]
+    refiling: Refiling
 
     def read(self, table: str) -> pl.DataFrame:
         """Read one of `TABLES`, mended. Each cell with new features gets a label of its own, after the others."""
@@ -67,33 +66,38 @@ class _RefiledPart(Part):
             return found.with_columns(found["label"].scatter(self._edits.cells, labels))
         if table == "labels":
             added = self._edits.feats.to_frame("value").with_columns(category=pl.lit(FEATS)).select(found.columns)
-            return pl.concat([self._respelled_values(found), added])
+            return pl.concat([respelled_values(found, self.refiling), added])
         return found
-
-    def _respelled_values(self, labels: pl.DataFrame) -> pl.DataFrame:
-        """Respell the values that are themselves lemmas or forms."""
-        category, value, lemmas = pl.col("category"), pl.col("value"), self.mends.lemmas
-        is_lemma = category.str.contains(f"^({FILLER}|{FUNCTION}):") | (category == PREPOSITION)
-        for rows, old, new in (
-            (is_lemma, lemmas["lemma"], lemmas["to_lemma"]),
-            (category.str.starts_with(f"{FORM}:"), self.forms.keys(), self.forms.values()),
-        ):
-            if labels.select(rows.any()).item():
-                labels = labels.with_columns(value=pl.when(rows).then(value.replace([*old], [*new])).otherwise(value))
-        return labels
 
     @cached_property
     def _edits(self) -> _Edits:
         words, labels, cells = (Part.read(self, table) for table in ("words", "labels", "cells"))
         forms, bundles = (labelled_cells(cells, labels, category) for category in (WORD, FEATS))
         words = words.select("lemma", "pos", form=forms_of_rows(forms.with_columns(form=folded(forms["value"])), words))
-        rows = self.mends.may_move(*(Coded(np.arange(len(words)), words[name]) for name in ("form", "lemma")))
+        rows = self.refiling.mends.may_move(*(Coded(np.arange(len(words)), words[name]) for name in ("form", "lemma")))
         bundles = bundles.filter(np.isin(bundles["word"].to_numpy(), rows)).rename({"value": "feats"})
         bundles = bundles.hstack(words[bundles["word"].to_numpy()])
-        bundles = bundles.join(self.mends.feats, on=ANALYSIS, nulls_equal=True, maintain_order="left")
+        bundles = bundles.join(self.refiling.mends.feats, on=ANALYSIS, nulls_equal=True, maintain_order="left")
         return _Edits(
-            rows, self.mends.of_words(words[rows]), bundles["cell"].to_numpy(), bundles["to_feats"], len(labels)
+            rows,
+            self.refiling.mends.of_words(words[rows]),
+            bundles["cell"].to_numpy(),
+            bundles["to_feats"],
+            len(labels),
         )
+
+
+def respelled_values(labels: pl.DataFrame, refiling: Refiling) -> pl.DataFrame:
+    """Respell the values that are themselves lemmas or forms."""
+    category, value, lemmas = pl.col("category"), pl.col("value"), refiling.mends.lemmas
+    is_lemma = category.str.contains(f"^({FILLER}|{FUNCTION}):") | (category == PREPOSITION)
+    for rows, old, new in (
+        (is_lemma, lemmas["lemma"], lemmas["to_lemma"]),
+        (category.str.starts_with(f"{FORM}:"), refiling.forms.keys(), refiling.forms.values()),
+    ):
+        if labels.select(rows.any()).item():
+            labels = labels.with_columns(value=pl.when(rows).then(value.replace([*old], [*new])).otherwise(value))
+    return labels
 
 
 def _as_counted(as_counted: Callable[[Shard], Shard], mends: Mends, shard: Shard) -> Shard:

@@ -36,11 +36,13 @@ class Respelled:
         counts: Those counts.
         tables: `spellings`, `respelled`, `reforms` and `reform_curves`, as far as there is anything in them.
         old_forms: Where the old forms are used and how they are tagged, if there are any.
+        refiling: What was changed in the counts, if anything.
     """
 
     counts: Counts
     tables: dict[str, pl.DataFrame] = field(default_factory=dict)
     old_forms: OldForms | None = None
+    refiling: Refiling | None = None
 
 
 def respell(counts: Counts, placing: Placing, options: LemmaOptions) -> Respelled:
@@ -60,7 +62,8 @@ def respell(counts: Counts, placing: Placing, options: LemmaOptions) -> Respelle
     else:
         inputs = [counts.key, aliases, placing.labels, digest(placing.period.tobytes() + placing.time.tobytes())]
         found = saved(counts.cache / "spellings.saved", inputs, learn)
-    return Respelled(refiled(counts, found.refiling) if found.refiling else counts, found.tables, found.old_forms)
+    counts = refiled(counts, found.refiling) if found.refiling else counts
+    return Respelled(counts, found.tables, found.old_forms, found.refiling)
 
 
 class _Found(NamedTuple):

@@ -6,7 +6,6 @@ import polars as pl
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.model.shards import Shard
-from sparv_gramprof.model.tokens import VARIES
 from sparv_gramprof.model.variables import VARIABLE_SCHEMAS, conformed
 from sparv_gramprof.queries.tokens import Tokens, attribute_finder
 from sparv_gramprof.variables.coding import coded_matches, token_values
@@ -24,10 +23,7 @@ def concordance(variable: Variable, texts: Texts, matches: int, seed: int) -> pl
     """Return the rows of `variable_matches` in the corpus's own texts, or a sample if the `matches` are too many."""
     counts = texts.counts
     is_attribute = attribute_finder(counts.tokens.stored if counts.tokens else ())
-    named = {name: texts.attributes.find(name) for name in texts.attributes.names if name not in _COLUMNS}
-    about = texts.places.with_columns(
-        values.alias(name) for name, values in named.items() if values is not None and VARIES not in values
-    )
+    about = texts.places.with_columns(texts.described(but=_COLUMNS))
     if variable.by_text:
         about = about.with_columns(group=texts.attribute(variable.by_text, variable.by_key))
 

@@ -1,5 +1,6 @@
 """The texts of a run, as curves need them: with a date in years, a unit and a group."""
 
+from collections.abc import Container
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +13,7 @@ from sparv_gramprof.design.dates import YEAR
 from sparv_gramprof.design.units import Design
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.model.counts import Counts
+from sparv_gramprof.model.tokens import VARIES
 from sparv_gramprof.model.variables import OTHER_GROUPS
 
 MAX_GROUPS = 20
@@ -52,6 +54,11 @@ class Texts:
         return self.counts.texts.select(
             file="source", text="name", year=pl.Series(self.year), period=period, unit=pl.Series(self.design.unit + 1)
         )
+
+    def described(self, but: Container[str]) -> list[pl.Series]:
+        """Return the attributes that hold for whole texts, but for some."""
+        named = {name: self.attributes.find(name) for name in self.attributes.names if name not in but}
+        return [values.alias(name) for name, values in named.items() if values is not None and VARIES not in values]
 
     def rows(self, numbers: pl.Series) -> Ints:
         """Return the rows of the texts with some numbers."""

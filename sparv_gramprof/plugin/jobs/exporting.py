@@ -18,7 +18,8 @@ def write_exports(
     """Count, score and write some groups of exports, say what was found, and return the files."""
     found = inputs(setup, route, files, setup.options())
     sources, options, corpus = found.sources, with_korp_names(found, route, files, naming), found.corpus
-    done = export(sources, options, groups, corpus=corpus, folder=EXPORT_FOLDER, cache=CACHE, progress=progress)
+    folders = {"folder": EXPORT_FOLDER, "cache": CACHE, "source_dir": setup.source_dir}
+    done = export(sources, options, groups, corpus=corpus, progress=progress, **folders)
     for note in done.changes.notes if done.changes else ():
         logger.warning("%s", note)
     tell(_summary(done, len(sources), len(options.include)))
