@@ -102,11 +102,26 @@ def _hinted(rare: RareWords, period: Ints, hints: dict[str, Ints], is_open: Bool
 
 
 def _works(rare: RareWords, unit: Ints, period: Ints) -> Ints:
-    """Join the units that are each other's closest relative, round by round, and keep the groups that are dependent."""
-    group = unit
+    """Return the groups of units that are dependent, going by their content alone.
+
+    Once most texts are known to be parts of works, the others probably are too, although the stories of a collection
+    share few names. Those are then joined to their closest relatives on weaker evidence.
+    """
+    group = _joined(rare, unit, np.ones(len(unit), bool), _SMALLEST_LIFT, _SMALLEST_Z)
+    found = _dependent(rare, _grown(group, unit, period), _EXCESS_OF_CHAPTERS)
+    if np.mean(found >= 0) <= 0.5:
+        return found
+    sizes = np.bincount(group)[group]
+    is_fragment = sizes < np.median(sizes[found >= 0]) / 2
+    return _grown(_joined(rare, group, is_fragment, _SMALLEST_NAMED_LIFT, 1), unit, period)
+
+
+def _joined(rare: RareWords, group: Ints, is_open: Bools, lift: float, z: float) -> Ints:
+    """Join the groups that are each other's closest relative, round by round. One of the two must be wholly open."""
     for _ in range(_MOST_ROUNDS):
         first, second, links = rare.between(group)
-        close = np.flatnonzero((links.lift >= _SMALLEST_LIFT) & (links.z >= _SMALLEST_Z))
+        may_join = np.bincount(group, ~is_open) == 0
+        close = np.flatnonzero((links.lift >= lift) & (links.z >= z) & (may_join[first] | may_join[second]))
         closest = close[best_in_group(first[close], links.z[close].round(6))]
         own = np.arange(group.max() + 1)
         partner = own.copy()
@@ -115,8 +130,12 @@ def _works(rare: RareWords, unit: Ints, period: Ints) -> Ints:
         if not is_mutual.any():
             break
         group = _renumbered(np.where(is_mutual, np.minimum(own, partner), own))[group]
-    has_grown = np.bincount(group)[group] > np.bincount(unit)[unit]
-    return _dependent(rare, _usable(np.where(has_grown, group, -1), period), _EXCESS_OF_CHAPTERS)
+    return group
+
+
+def _grown(group: Ints, unit: Ints, period: Ints) -> Ints:
+    """Keep the usable groups that are more than one of the units."""
+    return _usable(np.where(np.bincount(group)[group] > np.bincount(unit)[unit], group, -1), period)
 
 
 def _dependent(rare: RareWords, group: Ints, smallest_excess: float) -> Ints:
