@@ -21,8 +21,7 @@ def variable_queries(variables: list[Variable], changes: Changes, texts: Texts, 
     """Return the table `variable_queries`. A variant that CQP cannot express has no row."""
     periods, korp = changes["periods"].filter(pl.col("texts") > 0)["period"], options.korp
     in_texts, corpora = TextConditions(texts.counts, texts.design.placing, options)[periods[0], periods[-1]]
-    may_be_sets = not str(changes.run.get("corpus", {}).get("importer")).endswith(":conllu")
-    writer = _Writer(korp.attributes or {}, "" if texts.is_compared.all() else in_texts.cqp, may_be_sets)
+    writer = CqpWriter(korp.attributes or {}, "" if texts.is_compared.all() else in_texts.cqp)
     rows = []
     for variable in variables:
         for name, queries in variable.variants.items():
@@ -58,13 +57,16 @@ def _as_sequence(query: Query, context: Query | None) -> Sequence:
     return Token(AllOf(tuple(tests)))
 
 
-class _Writer:
-    def __init__(self, names: dict[str, str | None], in_texts: str, may_be_sets: bool) -> None:
+class CqpWriter:
+    """Writes sequences, given the names of the attributes and a condition on the texts, which may be empty."""
+
+    def __init__(self, names: dict[str, str | None], in_texts: str) -> None:
         absent = ["pos", "feats"] if names.get("msd") else []
         self._names = {"form": "word"} | dict.fromkeys(absent) | names
-        self._in_texts, self._may_be_sets = in_texts, may_be_sets
+        self._in_texts = in_texts
 
     def sequence(self, sequence: Sequence) -> str:
+        """Write a sequence."""
         if isinstance(sequence, Token):
             return f"[{' & '.join(filter(None, [self._test(sequence.test), self._in_texts]))}]"
         if isinstance(sequence, Repeat):
@@ -97,6 +99,6 @@ class _Writer:
             raise _InexpressibleError
         quoted = pattern.replace('\\"', '"').replace('"', '""')
         value = f'"{quoted}"{" %c" * test.ignore_case}'
-        if role == "lemma" and operator == "=" and self._may_be_sets:
+        if role == "lemma" and operator == "=":  # The lemma may be a set.
             return f"({name} = {value} | {name} contains {value})"
         return f"{name} {operator} {value}"
