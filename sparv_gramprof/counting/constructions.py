@@ -35,7 +35,8 @@ def preposition(view: View) -> Observed:
     lemmas = view.lemmas
     values = pl.concat([lemmas.values.replace("", None), pl.Series([NONE])])
     column = Coded(np.append(lemmas.codes, len(lemmas.values))[first], values)
-    return observed(PREPOSITION, column, _parsed(view, "NOUN", "PROPN", "PRON"))
+    nouns = _parsed(view, "NOUN", "PROPN", "PRON")
+    return observed(PREPOSITION, column, nouns)._replace(partners=np.where(first < none, first, -1)[nouns])
 
 
 def frame(view: View) -> Observed:
@@ -55,7 +56,7 @@ def position(view: View) -> Observed:
     """Observe whether a token comes before its head or after it."""
     dependent, head = view.shard.arcs
     side = Coded((dependent < head).astype(np.int64), pl.Series(["after head", "before head"]))
-    return observed("construction:position", side, np.arange(len(head)), dependent)
+    return observed("construction:position", side, np.arange(len(head)), dependent)._replace(partners=head)
 
 
 def _parsed(view: View, *tags: str) -> Ints:

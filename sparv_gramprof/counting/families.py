@@ -20,7 +20,8 @@ def _syntax(view: View) -> Observed:
 
 
 def _dependent(view: View) -> Observed:
-    return observed(DEPENDENT, view.shard.column("deprel"), *view.shard.arcs)
+    dependent, head = view.shard.arcs
+    return observed(DEPENDENT, view.shard.column("deprel"), dependent, head)._replace(partners=dependent)
 
 
 def _attribute(view: View, name: str) -> Observed:

@@ -15,11 +15,13 @@ class Observed(NamedTuple):
         rows: The token that each observation is about. A token may have none, or several.
         codes: Each observation's row in `labels`.
         labels: Distinct pairs of `category` and `value`. Those with a null value are not counted.
+        partners: The token that gave each value, such as a dependent, or -1. None if each token gave its own.
     """
 
     rows: Ints
     codes: Ints
     labels: pl.DataFrame
+    partners: Ints | None = None
 
 
 def observed(category: str, column: Coded, rows: Ints | None = None, about: Ints | None = None) -> Observed:

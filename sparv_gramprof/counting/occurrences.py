@@ -18,7 +18,7 @@ def occurrences(counts: Counts, shard: Shard, cells: pl.DataFrame) -> pl.DataFra
         cells: `lemma`, `pos`, `category` and `value` as they were counted, and any other columns.
 
     Returns:
-        The other columns of `cells`, and the `token`, which is a row of the shard.
+        The other columns of `cells`, the `token`, and its `partner` (see `Observed`), which are rows of the shard.
     """
     assert counts.tokens is not None
     view = View(counts.tokens.as_counted(shard), cells["lemma"].unique())
@@ -33,6 +33,9 @@ def occurrences(counts: Counts, shard: Shard, cells: pl.DataFrame) -> pl.DataFra
         word = view.words.codes[observed.rows]
         kept = np.flatnonzero(is_wanted[word]) if len(labelled) else word[:0]
         tokens = pl.DataFrame({"#word": word[kept], "#label": observed.codes[kept], "token": observed.rows[kept]})
+        tokens = tokens.with_columns(
+            partner=pl.lit(-1 if observed.partners is None else pl.Series(observed.partners[kept]), pl.Int64)
+        )
         keys = ["#word", "#label"]
         found.append(labelled.join(tokens.cast(dict.fromkeys(keys, pl.UInt32)), on=keys).drop(keys))
     return pl.concat(found)

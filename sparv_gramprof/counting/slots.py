@@ -36,6 +36,6 @@ def _in_slots(view: View, family: str, is_owner: Bools, is_filler: Bools) -> Obs
     down, up = is_owner[head] & is_filler[dependent], is_owner[dependent] & is_filler[head]
     slot: Ints = np.concatenate([relation.codes[dependent[down]], relation.codes[dependent[up]] + len(relation.values)])
     slots = Coded(slot, pl.concat([relation.values, relation.values + "-of"]))
-    lemma = view.lemmas.codes[np.concatenate([dependent[down], head[up]])]
-    lemmas = Coded(lemma, view.lemmas.values.replace("", None))
-    return observed_within(family, slots, lemmas, np.concatenate([head[down], dependent[up]]))
+    filler = np.concatenate([dependent[down], head[up]])
+    lemmas = Coded(view.lemmas.codes[filler], view.lemmas.values.replace("", None))
+    return observed_within(family, slots, lemmas, np.concatenate([head[down], dependent[up]]))._replace(partners=filler)

@@ -1,22 +1,66 @@
 """Drawing the sentences behind findings from the token store."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.config import Options
+from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.counting.occurrences import occurrences
 from sparv_gramprof.counting.tallying import block_of
+from sparv_gramprof.findings.analysis import Analysis
+from sparv_gramprof.findings.trends import trend_sides
+from sparv_gramprof.model.changes import IS_NOTABLE, IS_TREND_ONLY
 from sparv_gramprof.model.counts import FEATS, Counts
 from sparv_gramprof.model.shards import QUOTE, Shard
 from sparv_gramprof.profiles.table import Table
 
+_LABEL = ("category", "value")
+_OF_OTHERS = 2
 _DRAWN = pl.Schema(
-    {"want": pl.UInt32, **dict.fromkeys(["text", "block", "shard", "token"], pl.Int64), "lot": pl.Float64}
+    {
+        "want": pl.UInt32,
+        **dict.fromkeys(["text", "block", "shard", "token", "partner_token"], pl.Int64),
+        "lot": pl.Float64,
+    }
 )
+_PARTNER = pl.Schema({"partner": pl.String, "partner_offset": pl.Int64})
 
 
-def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, options: Options) -> pl.DataFrame:
+def example_tables(analysis: Analysis, scores: pl.DataFrame, values: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """Return `examples`, for the findings, and `value_examples`, for their words' other `values` and for any value."""
+    notable, options = scores.filter(IS_NOTABLE | IS_TREND_ONLY).with_row_index("rank"), analysis.options
+    if not (options.sentences and options.examples and len(notable)):
+        return {}
+    any_value = values.filter("is_finding").with_columns(pl.lit(None, pl.String).alias(name) for name in _LABEL)
+    others = pl.concat([values.filter(~pl.col("is_finding")), any_value])
+    main = _in_order([*trend_sides(notable, analysis), *_sides(notable.filter(~IS_TREND_ONLY), analysis)])
+    wanted = pl.concat(
+        [
+            main.with_columns(is_main=True, number=options.examples),
+            _in_order(_sides(others, analysis)).with_columns(is_main=False, number=min(options.examples, _OF_OTHERS)),
+        ],
+        how="vertical_relaxed",
+    )
+    drawn = draw_examples(analysis.table, analysis.vectors.derived, wanted, options.seed)
+    return {"examples": drawn.filter("is_main"), "value_examples": drawn.filter(~pl.col("is_main"))}
+
+
+def _sides(rows: pl.DataFrame, analysis: Analysis) -> Iterator[pl.DataFrame]:
+    """Yield what to draw for some values of words: the periods before each row's `split`, and those after it."""
+    for of_pair, assessment in analysis.by_pair(rows):
+        periods, split = assessment.comparison.periods, of_pair["split"].fill_null(1).to_numpy()
+        named = of_pair.select("rank", "word", *_LABEL)
+        yield named.with_columns(side=pl.lit("before"), first=int(periods[0]), last=periods[split - 1])
+        yield named.with_columns(side=pl.lit("after"), first=periods[split], last=int(periods[-1]))
+
+
+def _in_order(sides: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(sides, how="vertical_relaxed").sort("rank", maintain_order=True).drop("rank")
+
+
+def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, seed: int) -> pl.DataFrame:
     """Return sentences from different texts (or blocks, where those are the units) for each side of each finding.
 
     Each token draws a random number, and the lowest win. So the usual forms of a word are the ones usually shown.
@@ -24,30 +68,38 @@ def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, opt
     Args:
         table: The counts.
         derived: The `category` and `value` that each `label` of the table adds to.
-        wanted: `word`, `side`, `category` and `value` (null for any token), and the periods `first` to `last`.
-        options: How many to draw, and the seed.
+        wanted: `word`, `side`, `category` and `value` (null for any token), the periods `first` to `last`, and the
+            `number` to draw.
+        seed: Of the random numbers.
     """
     counts, period = table.counts, table.design.placing.period
     wanted = wanted.with_row_index("want").with_columns(pl.col("word").cast(pl.Int64))
     cells = _cells(table, derived, wanted)
-    first, last = wanted["first"].to_numpy(), wanted["last"].to_numpy()
+    first, last, most = (wanted[name].to_numpy() for name in ("first", "last", "number"))
+    # The lot that a token has to beat. It only saves work, so it does not matter when a thread sees it fall.
+    to_beat = np.ones(len(wanted))
 
     def draw(numbered: tuple[int, Shard]) -> pl.DataFrame:
         number, shard = numbered
-        if (period[shard.sentences["text"].to_numpy()] < 0).all():
+        steps = period[shard.sentences["text"].to_numpy()]
+        if (steps < 0).all():
             return _DRAWN.to_frame()
-        want, token = (column.to_numpy() for column in occurrences(counts, shard, cells).select("want", "token"))
-        step = period[shard.text[token]]
-        fits = (step >= first[want]) & (step <= last[want])
-        want, token = want[fits], token[fits]
+        is_due = (first <= steps.max()) & (last >= steps.min())
+        found = occurrences(counts, shard, cells.filter(is_due[cells["want"].to_numpy()]))
+        want, token, partner = (found[name].to_numpy() for name in ("want", "token", "partner"))
+        step, lot = period[shard.text[token]], np.random.default_rng([seed, number]).random(len(shard))[token]
+        fits = (step >= first[want]) & (step <= last[want]) & (lot <= to_beat[want])
+        want, token, partner, lot = want[fits], token[fits], partner[fits], lot[fits]
         block = block_of(shard)[shard.sentence[token]] * (table.design.kind == "block")
-        lot = np.random.default_rng([options.seed, number]).random(len(shard))[token]
-        columns = [want, shard.text[token], block, np.full(len(token), number), token, lot]
-        return _winners(pl.DataFrame(dict(zip(_DRAWN, columns, strict=True)), _DRAWN), options.examples)
+        columns = [want, shard.text[token], block, np.full(len(token), number), token, partner, lot]
+        return _winners(pl.DataFrame(dict(zip(_DRAWN, columns, strict=True)), _DRAWN), most)
 
     drawn = _DRAWN.to_frame()
     for more in ordered_map(draw, enumerate(counts.shards())):
-        drawn = _winners(pl.concat([drawn, more]), options.examples)
+        drawn = _winners(pl.concat([drawn, more]), most)
+        full = drawn.group_by("want").agg(pl.len(), pl.col("lot").max())
+        full = full.filter(pl.col("len") == most[full["want"].to_numpy()])
+        to_beat[full["want"].to_numpy()] = full["lot"].to_numpy()
     chosen = _quoted(drawn, counts).join(wanted, on="want")
     text = chosen["text"].to_numpy()
     chosen = chosen.with_columns(
@@ -70,19 +122,31 @@ def _cells(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame) -> pl.Data
     return cells.hstack(table.labels[cells["label"].to_numpy()]).join(members, on="word").drop("word", "label")
 
 
-def _winners(drawn: pl.DataFrame, number: int) -> pl.DataFrame:
+def _winners(drawn: pl.DataFrame, most: Ints) -> pl.DataFrame:
     """Keep the lowest lots of each want, and only one from each unit."""
-    drawn = drawn.sort("lot").unique(["want", "text", "block"], keep="first", maintain_order=True)
-    return drawn.filter(pl.col("lot").cum_count().over("want") <= number)
+    drawn = drawn.sort("lot", "partner_token").unique(["want", "text", "block"], keep="first", maintain_order=True)
+    return drawn.filter(pl.col("lot").cum_count().over("want") <= most[drawn["want"].to_numpy()])
 
 
 def _quoted(drawn: pl.DataFrame, counts: Counts) -> pl.DataFrame:
     """Add the sentence of each token."""
 
     def quote(numbered: tuple[int, Shard]) -> pl.DataFrame:
-        here = drawn.filter(shard=numbered[0])
-        return here.hstack(numbered[1].quote(here["token"].to_numpy()))
+        here, shard = drawn.filter(shard=numbered[0]), numbered[1]
+        token, partner = here["token"].to_numpy(), here["partner_token"].to_numpy()
+        return here.hstack(shard.quote(token)).hstack(_partners(shard, token, partner))
 
     used = set(drawn["shard"].unique())
     quoted = ordered_map(quote, (each for each in enumerate(counts.shards()) if each[0] in used))
-    return pl.concat([_DRAWN.to_frame().hstack(QUOTE.to_frame()), *quoted])
+    return pl.concat([_DRAWN.to_frame().hstack(QUOTE.to_frame()).hstack(_PARTNER.to_frame()), *quoted])
+
+
+def _partners(shard: Shard, token: Ints, partner: Ints) -> pl.DataFrame:
+    """Return each token's `partner`, if it has one, and how many characters after the token's start that begins."""
+    other = np.where(partner < 0, token, partner)
+    earlier, later = np.minimum(token, other), np.maximum(token, other)
+    codes, forms = shard.column("form")
+    stretch = shard.quote(earlier, later, context=0)["form"]
+    distance = (stretch.str.len_chars() - forms.gather(codes[later]).str.len_chars()).cast(pl.Int64)
+    columns = {"partner": forms.gather(codes[other]), "partner_offset": distance * pl.Series(np.sign(other - token))}
+    return pl.DataFrame(columns, _PARTNER).select(pl.when(pl.Series(partner >= 0)).then(pl.all()))

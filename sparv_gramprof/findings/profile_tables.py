@@ -5,6 +5,7 @@ import polars as pl
 
 from sparv_gramprof.core.arrays import Bools, Ints, ratio, run_starts
 from sparv_gramprof.findings.analysis import Analysis
+from sparv_gramprof.lexicon.rules import folded
 from sparv_gramprof.methods.measuring import measure
 from sparv_gramprof.model.counts import WORD
 from sparv_gramprof.profiles.table import Table
@@ -86,6 +87,15 @@ def attestations(table: Table) -> pl.DataFrame:
         first_seen=pl.when(seen).then(labels.gather(present.argmax(axis=1))),
         last_seen=pl.when(seen).then(labels.gather(len(labels) - 1 - present[:, ::-1].argmax(axis=1))),
     )
+
+
+def all_forms(table: Table) -> pl.DataFrame:
+    """Return every form of every listed word, in lower case, the commonest first."""
+    rows = np.flatnonzero((table.labels["category"] == WORD).to_numpy()[table.label])
+    rows = rows[table.with_classes(is_listed(table), False)[table.word[rows]]]
+    form = folded(table.labels["value"].gather(table.label[rows]))
+    frame = pl.DataFrame({"word": table.word[rows], "form": form, "count": table.by_period[rows].sum(axis=1)})
+    return frame.group_by("word", "form").sum().filter(pl.col("count") > 0).sort("word", -pl.col("count"), "form")
 
 
 def forms(table: Table) -> pl.DataFrame:

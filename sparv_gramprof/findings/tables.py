@@ -7,14 +7,14 @@ import polars as pl
 
 from sparv_gramprof.findings import profile_tables
 from sparv_gramprof.findings.analysis import Analysis
-from sparv_gramprof.findings.examples import draw_examples
+from sparv_gramprof.findings.examples import example_tables
 from sparv_gramprof.findings.groups import add_groups, groups
 from sparv_gramprof.findings.replacements import add_replacements, replacements
 from sparv_gramprof.findings.senses import sense_tables
 from sparv_gramprof.findings.status import judge
-from sparv_gramprof.findings.trends import trend_sides
+from sparv_gramprof.findings.values import values
 from sparv_gramprof.findings.word_picture import word_picture
-from sparv_gramprof.model.changes import IS_NOTABLE, IS_TREND_ONLY, SCHEMAS, conform
+from sparv_gramprof.model.changes import SCHEMAS, conform
 from sparv_gramprof.model.counts import FILLER
 from sparv_gramprof.profiles.coverage import copies
 
@@ -31,6 +31,10 @@ def make_tables(analysis: Analysis, details: bool) -> dict[str, pl.DataFrame]:
     tables = judge(analysis)
     tables["replacements"] = replacements(tables["scores"], analysis)
     tables["scores"] = add_groups(add_replacements(tables["scores"], tables["replacements"], analysis), analysis)
+    if details:
+        # Examples come first, so that the corpus is not read while the large tables are in memory.
+        tables["values"] = values(tables["scores"], analysis)
+        tables |= example_tables(analysis, tables["scores"], tables["values"])
     for name, make in (ALWAYS | DETAILS if details else ALWAYS).items():
         if (table := make(analysis, tables)) is not None:
             tables[name] = table
@@ -77,20 +81,6 @@ def _word_picture(analysis: Analysis, tables: Tables) -> pl.DataFrame | None:
     return _as_in_scores(pictures, tables["scores"], -total, "slot", -count, "filler")
 
 
-def _examples(analysis: Analysis, tables: Tables) -> pl.DataFrame | None:
-    notable, options = tables["scores"].filter(IS_NOTABLE | IS_TREND_ONLY).with_row_index("rank"), analysis.options
-    if not (options.sentences and options.examples and len(notable)):
-        return None
-    sides = trend_sides(notable, analysis)
-    for rows, assessment in analysis.by_pair(notable.filter(~IS_TREND_ONLY)):
-        periods, split = assessment.comparison.periods, rows["split"].fill_null(1).to_numpy()
-        rows = rows.select("rank", "word", "category", "value")
-        sides.append(rows.with_columns(side=pl.lit("before"), first=int(periods[0]), last=periods[split - 1]))
-        sides.append(rows.with_columns(side=pl.lit("after"), first=periods[split], last=int(periods[-1])))
-    wanted = pl.concat(sides, how="vertical_relaxed").sort("rank", maintain_order=True).drop("rank")
-    return draw_examples(analysis.table, analysis.vectors.derived, wanted, options)
-
-
 def _of_spelling(name: str, analysis: Analysis, tables: Tables) -> pl.DataFrame | None:
     return analysis.table.respelled.tables.get(name)
 
@@ -115,13 +105,12 @@ ALWAYS: dict[str, Maker] = {
 """The tables that every experiment has too."""
 
 DETAILS: dict[str, Maker] = {
-    # Examples come first, so that the corpus is not read while the large tables are in memory.
-    "examples": _examples,
     "word_picture": _word_picture,
     "profiles": lambda analysis, _: profile_tables.profiles(analysis),
     "word_classes": lambda analysis, _: profile_tables.word_classes(analysis.all_vectors),
     "frequencies": lambda analysis, _: profile_tables.frequencies(analysis),
     "forms": lambda analysis, _: profile_tables.forms(analysis.table),
+    "all_forms": lambda analysis, _: profile_tables.all_forms(analysis.table),
     **{name: partial(_of_spelling, name) for name in ("spellings", "reforms", "reform_curves")},
 }
 """The tables that show what is behind the scores."""

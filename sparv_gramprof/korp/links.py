@@ -1,6 +1,8 @@
 """The table of queries and links to Korp."""
 
 import dataclasses
+from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
 
@@ -9,12 +11,16 @@ from sparv_gramprof.design.timeline import Placing
 from sparv_gramprof.korp.cqp import link
 from sparv_gramprof.korp.queries import Queries
 from sparv_gramprof.korp.text_conditions import TextConditions
-from sparv_gramprof.model.changes import APPARENT_STATUS, IS_NOTABLE, IS_TREND_ONLY, QUERIES, Changes
+from sparv_gramprof.model.changes import APPARENT_STATUS, IS_NOTABLE, IS_TREND_ONLY, QUERIES, VALUE_QUERIES, Changes
 from sparv_gramprof.model.counts import Counts
+
+_WORD, _LABEL = ["lemma", "pos"], ["category", "value"]
+_MOST_LETTERS = 10_000_000
+"""Of the queries for other values than the findings' own. A query may have to name many texts."""
 
 
 def with_queries(changes: Changes, counts: Counts, placing: Placing, options: Options) -> Changes:
-    """Add the table `queries`: a CQP query, and a link to Korp, for each side of each finding.
+    """Add the tables `queries` and `value_queries`: a CQP query and a link to Korp for each side of each finding.
 
     `hits` is the number of hits to expect, or null where CQP cannot select just the tokens that were counted.
     """
@@ -22,20 +28,42 @@ def with_queries(changes: Changes, counts: Counts, placing: Placing, options: Op
     findings = pl.concat(
         [findings.with_columns(status=APPARENT_STATUS), _trends(changes, options)], how="diagonal_relaxed"
     )
-    rows = []
+    rows, others = [], []
     if len(findings) and counts.settings["has_sentences"]:
-        queries, sides, korp = Queries(changes, counts, options), TextConditions(counts, placing, options), options.korp
-        for finding in findings.iter_rows(named=True):
-            for side, present in (("before", "lost"), ("after", "new")):
-                texts, corpora = sides[finding[f"{side}_from"], finding[f"{side}_to"]]
-                cqp, exact = queries.query(finding, texts)
-                hits = finding[f"count_{side}"]
-                if finding["status"] in ("new", "lost"):
-                    hits = finding["tokens"] if finding["status"] == present else 0
-                url = link(korp.url, korp.corpora or corpora, cqp) if korp.url else None
-                rows.append((finding["lemma"], finding["pos"], side, cqp, url, hits if exact else None))
-    table = pl.DataFrame(rows, QUERIES, orient="row")
-    return dataclasses.replace(changes, tables={**changes.tables, "queries": table})
+        queries, sides = Queries(changes, counts, options), TextConditions(counts, placing, options)
+        rows = list(_rows(findings, queries, sides, options))
+        letters = 0
+        for row in _rows(_other_values(changes), queries, sides, options):
+            letters += len(row["cqp"])
+            if letters > _MOST_LETTERS:
+                break
+            others.append(row)
+    tables = {"queries": pl.DataFrame(rows, QUERIES), "value_queries": pl.DataFrame(others, VALUE_QUERIES)}
+    return dataclasses.replace(changes, tables={**changes.tables, **tables})
+
+
+def _rows(
+    findings: pl.DataFrame, queries: Queries, sides: TextConditions, options: Options
+) -> Iterator[dict[str, Any]]:
+    korp = options.korp
+    for finding in findings.iter_rows(named=True):
+        for side, present in (("before", "lost"), ("after", "new")):
+            texts, corpora = sides[finding[f"{side}_from"], finding[f"{side}_to"]]
+            cqp, exact = queries.query(finding, texts)
+            hits = finding[f"count_{side}"]
+            if finding["status"] in ("new", "lost"):
+                hits = finding["tokens"] if finding["status"] == present else 0
+            url = link(korp.url, korp.corpora or corpora, cqp) if korp.url else None
+            named = {name: finding[name] for name in (*_WORD, *_LABEL)}
+            yield named | {"side": side, "cqp": cqp, "url": url, "hits": hits if exact else None}
+
+
+def _other_values(changes: Changes) -> pl.DataFrame:
+    """Return the rows of `values` that are not findings themselves, with the periods on their sides."""
+    scores = changes["scores"].filter(IS_NOTABLE)
+    others = changes["values"].join(scores, on=_WORD + _LABEL, how="anti", nulls_equal=True, maintain_order="left")
+    sides = scores.select(*_WORD, "status", "^(before|after)_(from|to)$")
+    return others.join(sides, on=_WORD, nulls_equal=True, maintain_order="left")
 
 
 def _trends(changes: Changes, options: Options) -> pl.DataFrame:

@@ -48,6 +48,9 @@ _TREND = {"trend": _TEXT, "trend_ratio": _REAL, "trend_p": _REAL, "trend_q": _RE
 _TREND |= dict.fromkeys(["trend_at", "trend_before", "trend_after", "trend_reason"], _TEXT)
 _TREND |= {"per_million_before": _REAL, "per_million_after": _REAL, "replaced_by": _TEXT, "replaces": _TEXT}
 _GROUP = {"group": _COUNT, "group_share_before": _REAL, "group_share_after": _REAL}
+_SENTENCE = {"side": _TEXT, "period": _TEXT, "category": _TEXT, "value": _TEXT, "file": _TEXT, "text": _TEXT}
+_SENTENCE |= {"sentence_id": _TEXT, "position": _COUNT, "left": _TEXT, "word": _TEXT, "right": _TEXT, "cut": _TEXT}
+_SENTENCE |= {"partner": _TEXT, "partner_offset": _COUNT}
 _SHARE = {"period": _TEXT, "category": _TEXT, "value": _TEXT, "count": _COUNT, "share": _REAL}
 
 SCHEMAS: dict[str, dict[str, pl.DataType]] = {
@@ -79,12 +82,15 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "word_classes": {"pos": _TEXT} | _SHARE,
     "frequencies": _WORD | {"period": _TEXT, "count": _COUNT, "per_million": _REAL, "texts": _COUNT},
     "forms": _WORD | {"period": _TEXT, "form": _TEXT, "count": _COUNT},
+    "all_forms": _WORD | {"form": _TEXT, "count": _COUNT},
     "periods": {"period": _TEXT, "texts": _COUNT, "tokens": _COUNT, "units": _COUNT}
     | {"lemma_coverage": _REAL, "feature_coverage": _REAL, "parse_coverage": _REAL},
     "coverage": {"period": _TEXT, "category": _TEXT, "share": _REAL, "jump": _FLAG},
-    "examples": _WORD
-    | {"side": _TEXT, "period": _TEXT, "category": _TEXT, "value": _TEXT, "file": _TEXT, "text": _TEXT}
-    | {"sentence_id": _TEXT, "position": _COUNT, "left": _TEXT, "word": _TEXT, "right": _TEXT},
+    "values": _WORD
+    | {"category": _TEXT, "value": _TEXT, "count_before": _COUNT, "count_after": _COUNT}
+    | {"share_before": _REAL, "share_after": _REAL},
+    "examples": _WORD | _SENTENCE,
+    "value_examples": _WORD | _SENTENCE,
     "spellings": {"old": _TEXT, "new": _TEXT, "rule": _TEXT, "tokens": _COUNT},
     "respelled": _WORD
     | {"old": _TEXT, "new": _TEXT, "rule": _TEXT, "tokens": _COUNT, "mended": _COUNT}
@@ -108,7 +114,7 @@ SENSE_SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | {"g2": _REAL},
     "sense_examples": _SENSE
     | {"period": _TEXT, "file": _TEXT, "text": _TEXT, "sentence_id": _TEXT, "position": _COUNT}
-    | {"left": _TEXT, "word": _TEXT, "right": _TEXT},
+    | {"left": _TEXT, "word": _TEXT, "right": _TEXT, "cut": _TEXT},
 }
 """The tables that `method: contextual` adds."""
 SCHEMAS |= SENSE_SCHEMAS
@@ -125,8 +131,13 @@ EVALUATION_SCHEMAS: dict[str, dict[str, pl.DataType]] = {
 """The tables that a run with gold labels adds."""
 QUERIES: dict[str, pl.DataType] = _WORD | {"side": _TEXT, "cqp": _TEXT, "url": _TEXT, "hits": _COUNT}
 """The columns of `queries`, which a run in Sparv adds."""
+VALUE_QUERIES: dict[str, pl.DataType] = _WORD | {"category": _TEXT, "value": _TEXT} | QUERIES
+"""The columns of `value_queries`, which has the queries for the rows of `values`."""
 
 DIGITS = 6
+SIDES = ("before", "after")
+COMMON_VALUES, LEAST_CARRIED = 6, 0.05
+"""How many values of a category are shown to people, and the share of a word's tokens that the category needs."""
 
 APPARENT_STATUS = pl.coalesce("apparent_status", "status")
 """What the tests say of a word, whether or not it is an artefact."""

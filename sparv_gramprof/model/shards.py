@@ -24,7 +24,10 @@ COUNTED_LEMMA = "#lemma"
 
 QUOTE = pl.Schema(
     {"sentence_id": pl.String, "position": pl.Int64, "left": pl.String, "form": pl.String, "right": pl.String}
+    | {"cut": pl.String}
 )
+"""A token in its sentence. `cut` is `left`, `right` or `both` where the sentence is longer than what is quoted."""
+_CUTS = pl.Series([None, "left", "right", "both"])
 
 
 class Shard:
@@ -174,6 +177,7 @@ class Shard:
                 "left": self._words(np.maximum(start, first - context), first),
                 "form": self._words(first, end),
                 "right": self._words(end, np.minimum(stop, end + context)),
+                "cut": _CUTS.gather((start < first - context) + 2 * (stop > end + context)),
             },
             QUOTE,
         )

@@ -23,7 +23,7 @@ _CURVE: dict[str, pl.DataType] = (
 )
 _PLACE: dict[str, pl.DataType] = {"file": _TEXT, "text": _TEXT, "year": _REAL, "period": _TEXT, "unit": _COUNT}
 _QUOTE: dict[str, pl.DataType] = {"sentence_id": _TEXT, "position": _COUNT, "left": _TEXT, "match": _TEXT}
-_QUOTE |= {"right": _TEXT}
+_QUOTE |= {"right": _TEXT, "cut": _TEXT}
 
 VARIABLE_SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "variables": _SERIES | _CURVE,

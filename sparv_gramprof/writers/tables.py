@@ -19,7 +19,7 @@ def write_tsv(table: pl.DataFrame, path: Path) -> None:
 def write_tables(changes: Changes, folder: Path) -> None:
     """Write every table, and the record of the run."""
     for name in dict.fromkeys([*SCHEMAS, *changes.tables]):
-        is_optional = name in ("pairs", *SENSE_SCHEMAS) or (name == "examples" and not _quotes(changes))
+        is_optional = name in ("pairs", *SENSE_SCHEMAS) or (name.endswith("examples") and not _quotes(changes))
         if name in changes.tables or not is_optional:
             write_tsv(changes[name], folder / f"{name}.tsv")
     write_record(changes.run, changes.notes, folder)

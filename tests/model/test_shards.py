@@ -35,9 +35,9 @@ def test_a_quotation_stays_within_its_sentence(tmp_path):
     (tmp_path / "a.conllu").write_text(sentence(*"abcde", sent_id="first") + sentence(*"fg"))
     (shard,) = count(tmp_path).shards()
     assert shard.quote(np.array([5, 3, 1]), last=np.array([6, 3, 2]), context=2).rows() == [
-        ("2", 1, "", "f g", ""),
-        ("first", 4, "b c", "d", "e"),
-        ("first", 2, "a", "b c", "d e"),
+        ("2", 1, "", "f g", "", None),
+        ("first", 4, "b c", "d", "e", "left"),
+        ("first", 2, "a", "b c", "d e", None),
     ]
 
 

@@ -167,7 +167,7 @@ def test_a_protected_corpus_is_never_quoted(corpus, synthetic):
         corpus.sparv()
         return {name for name, data in corpus.exports().items() if "top secret" in readable(name, data)}
 
-    assert quoting(sentences=True) == {"examples.tsv", "report.html", "scores.xlsx"}
+    assert quoting(sentences=True) == {"examples.tsv", "value_examples.tsv", "report.html", "scores.xlsx"}
     assert quoting() == set()
     assert not any({"left", "form"} & set(pl.read_parquet_schema(path)) for path in corpus.export.rglob("*.parquet"))
     assert "sentences are left out" in readable("report.html", corpus.exports()["report.html"])
