@@ -78,7 +78,7 @@ def split_paradigm(cases: Cases) -> pl.DataFrame:
     ).unique()
     both = [relatives.join(keys, on=keys.columns), cases.own.drop("relative").join(keys, on="case")]
     found = accounted_for(cases, shares(pl.concat(both, how="diagonal"), "relative"))
-    reason = "lemma split: other forms of the word have the lemma “{}”, and with those the shift is {} points"
+    reason = "lemma split: other forms of the word have the lemma “{}”, and with those the shift is {}"
     return verdicts(found, reason, "relative", points("shift"))
 
 

@@ -165,4 +165,5 @@ def percent(share: pl.Expr | str) -> pl.Expr:
 def points(shift: str) -> pl.Expr:
     """Write a shift in a reason."""
     size = (pl.col(shift) * 100).round().cast(pl.Int64)
-    return pl.format("{}{}", size.sign().replace_strict({1: "+", 0: "", -1: "−"}), size.abs())
+    unit = pl.when(size.abs() == 1).then(pl.lit("point")).otherwise(pl.lit("points"))
+    return pl.format("{}{} {}", size.sign().replace_strict({1: "+", 0: "", -1: "−"}), size.abs(), unit)

@@ -30,7 +30,7 @@ def one_author(cases: Cases) -> pl.DataFrame:
             verdicts(dominant.sort("case", "side"), whose, "author", percent("share")),
             verdicts(
                 accounted_for(cases, without, _WITHOUT_AUTHOR),
-                "one author: without {} the shift is {} points",
+                "one author: without {} the shift is {}",
                 "author",
                 points("shift"),
             ),
@@ -48,7 +48,7 @@ def shift_within_genres(cases: Cases) -> pl.DataFrame:
     genres = shares(cases.own.drop_nulls("genre"), "genre").group_by("case")
     within = genres.agg(shift=(weight * pl.col("shift")).sum() / weight.sum(), weight=weight.sum()).sort("case")
     found = accounted_for(cases, within.filter(pl.col("weight") >= _FEWEST_TOKENS / 2))
-    reason = "genre: within each {} the shift is {} points, against {} over all texts"
+    reason = "genre: within each {} the shift is {}, against {} over all texts"
     return verdicts(found, reason, pl.lit(cases.names["genre"]), points("shift"), points("raw"))
 
 

@@ -16,8 +16,10 @@ from sparv_gramprof.model.counts import FEATS, Counts
 from sparv_gramprof.model.shards import QUOTE, Shard
 from sparv_gramprof.profiles.table import Table
 
-_LABEL = ("category", "value")
 _OF_OTHERS = 2
+"""Sentences on each side for a finding's other values. Those of other words get one."""
+_HITS_SAMPLED, _TOKENS_SAMPLED = 30, 500
+"""Those are drawn from a sample with about this many hits, which for a word without a finding has at most this size."""
 _DRAWN = pl.Schema(
     {
         "want": pl.UInt32,
@@ -29,29 +31,30 @@ _PARTNER = pl.Schema({"partner": pl.String, "partner_offset": pl.Int64})
 
 
 def example_tables(analysis: Analysis, scores: pl.DataFrame, values: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """Return `examples`, for the findings, and `value_examples`, for their words' other `values` and for any value."""
+    """Return `examples`, for the findings, and `value_examples`, for the other `values`."""
     notable, options = scores.filter(IS_NOTABLE | IS_TREND_ONLY).with_row_index("rank"), analysis.options
-    if not (options.sentences and options.examples and len(notable)):
+    if not (options.sentences and options.examples and len(notable) + len(values)):
         return {}
-    any_value = values.filter("is_finding").with_columns(pl.lit(None, pl.String).alias(name) for name in _LABEL)
-    others = pl.concat([values.filter(~pl.col("is_finding")), any_value])
+    is_drawn = pl.col("is_finding") & pl.col("word").is_in(notable.filter(~IS_TREND_ONLY)["word"].implode())
+    number = pl.when(pl.col("is_notable") | pl.col("is_needed")).then(_OF_OTHERS).otherwise(1)
+    others = values.filter(~is_drawn).with_columns(number=number.clip(upper_bound=options.examples))
     main = _in_order([*trend_sides(notable, analysis), *_sides(notable.filter(~IS_TREND_ONLY), analysis)])
-    wanted = pl.concat(
-        [
-            main.with_columns(is_main=True, number=options.examples),
-            _in_order(_sides(others, analysis)).with_columns(is_main=False, number=min(options.examples, _OF_OTHERS)),
-        ],
-        how="vertical_relaxed",
+    others = _in_order(_sides(others, analysis, "number", "is_notable", "^(count|total)_.*$"))
+    count, total = (
+        pl.when(side="before").then(f"{name}_before").otherwise(f"{name}_after") for name in ("count", "total")
     )
+    sampled = pl.min_horizontal(1, _HITS_SAMPLED / count, pl.when(~pl.col("is_notable")).then(_TOKENS_SAMPLED / total))
+    others = others.filter(count > 0).with_columns(is_main=False, sampled=sampled)
+    wanted = pl.concat([main.with_columns(number=options.examples, is_main=True), others], how="diagonal_relaxed")
     drawn = draw_examples(analysis.table, analysis.vectors.derived, wanted, options.seed)
     return {"examples": drawn.filter("is_main"), "value_examples": drawn.filter(~pl.col("is_main"))}
 
 
-def _sides(rows: pl.DataFrame, analysis: Analysis) -> Iterator[pl.DataFrame]:
+def _sides(rows: pl.DataFrame, analysis: Analysis, *kept: str) -> Iterator[pl.DataFrame]:
     """Yield what to draw for some values of words: the periods before each row's `split`, and those after it."""
     for of_pair, assessment in analysis.by_pair(rows):
         periods, split = assessment.comparison.periods, of_pair["split"].fill_null(1).to_numpy()
-        named = of_pair.select("rank", "word", *_LABEL)
+        named = of_pair.select("rank", "word", "category", "value", *kept)
         yield named.with_columns(side=pl.lit("before"), first=int(periods[0]), last=periods[split - 1])
         yield named.with_columns(side=pl.lit("after"), first=periods[split], last=int(periods[-1]))
 
@@ -68,16 +71,16 @@ def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, see
     Args:
         table: The counts.
         derived: The `category` and `value` that each `label` of the table adds to.
-        wanted: `word`, `side`, `category` and `value` (null for any token), the periods `first` to `last`, and the
-            `number` to draw.
+        wanted: `word`, `side`, `category` and `value` (null for any token), the periods `first` to `last`, the
+            `number` to draw, and the share of the tokens that is `sampled` (null for all).
         seed: Of the random numbers.
     """
     counts, period = table.counts, table.design.placing.period
     wanted = wanted.with_row_index("want").with_columns(pl.col("word").cast(pl.Int64))
     cells = _cells(table, derived, wanted)
     first, last, most = (wanted[name].to_numpy() for name in ("first", "last", "number"))
-    # The lot that a token has to beat. It only saves work, so it does not matter when a thread sees it fall.
-    to_beat = np.ones(len(wanted))
+    # These fall as winners are found. That only saves work, so it does not matter when a thread sees it.
+    to_beat = wanted["sampled"].fill_null(1).to_numpy().copy()
 
     def draw(numbered: tuple[int, Shard]) -> pl.DataFrame:
         number, shard = numbered
@@ -85,9 +88,11 @@ def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, see
         if (steps < 0).all():
             return _DRAWN.to_frame()
         is_due = (first <= steps.max()) & (last >= steps.min())
-        found = occurrences(counts, shard, cells.filter(is_due[cells["want"].to_numpy()]))
+        due = cells.filter(is_due[cells["want"].to_numpy()])
+        lots = np.random.default_rng([seed, number]).random(len(shard))
+        found = occurrences(counts, shard, due.with_columns(highest_lot=to_beat[due["want"].to_numpy()]), lots)
         want, token, partner = (found[name].to_numpy() for name in ("want", "token", "partner"))
-        step, lot = period[shard.text[token]], np.random.default_rng([seed, number]).random(len(shard))[token]
+        step, lot = period[shard.text[token]], lots[token]
         fits = (step >= first[want]) & (step <= last[want]) & (lot <= to_beat[want])
         want, token, partner, lot = want[fits], token[fits], partner[fits], lot[fits]
         block = block_of(shard)[shard.sentence[token]] * (table.design.kind == "block")

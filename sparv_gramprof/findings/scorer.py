@@ -61,6 +61,8 @@ class Scorer:
             "axis_is_time": design.placing.is_time,
             "periods": design.placing.ends,
             "compared": analysis.span.names(),
+            "texts_compared": analysis.period_sizes["texts"].sum(),
+            "has_sentences": analysis.table.counts.settings["has_sentences"],
         }
         run |= {"model_version": analysis.space.version} if analysis.space else {}
         return Changes(make_tables(analysis, details), _notes(analysis), run)

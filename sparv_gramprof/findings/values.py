@@ -1,4 +1,4 @@
-"""The values around each finding: what else the word had before and after, and so what replaced what."""
+"""The common values of the findings and of the commonest words, before and after: what replaced what."""
 
 import numpy as np
 import polars as pl
@@ -6,19 +6,27 @@ import polars as pl
 from sparv_gramprof.core.arrays import ratio
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.methods.method import Assessment
-from sparv_gramprof.model.changes import COMMON_VALUES, IS_NOTABLE, IS_TREND_ONLY, LEAST_CARRIED, SIDES
+from sparv_gramprof.model.changes import COMMON_VALUES, IS_NOTABLE, LEAST_CARRIED, SIDES
 from sparv_gramprof.profiles.pooling import OTHER
 from sparv_gramprof.profiles.vectors import Vectors
 
-MOST_VALUES = 10_000
+MOST_VALUES = 25_000
 """Past this many rows, a finding keeps only its own value and the one that moved most the other way."""
 
 
 def values(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
-    """Return the commonest values of each category of each finding's word, counted on the finding's two sides."""
-    findings = scores.filter(IS_NOTABLE & ~IS_TREND_ONLY).drop_nulls(["category", "split"]).with_row_index("rank")
+    """Return the commonest values of each category, counted on the two sides of each word's `split`.
+
+    The words are the findings, by rank, and then as many of the commonest judged words as there is room for.
+    """
+    scores = scores.drop_nulls(["category", "split"]).with_columns(is_notable=IS_NOTABLE.fill_null(False))
+    common = scores.filter(~pl.col("is_notable"), pl.col("status").ne_missing("too_rare"))
+    common = common.sort("tokens", descending=True, maintain_order=True).head(MOST_VALUES // COMMON_VALUES)
+    findings = pl.concat([scores.filter("is_notable"), common]).with_row_index("rank")
     cells = pl.concat(_cells(rows, analysis.all_vectors, each) for rows, each in analysis.by_pair(findings))
-    cells = cells.join(findings.select("word", "rank", "tokens", "pair", "split", "category", "value"), on="word")
+    cells = cells.join(
+        findings.select("word", "rank", "tokens", "pair", "split", "category", "value", "is_notable"), on="word"
+    )
     count, in_finding = pl.col("count_before") + pl.col("count_after"), pl.col("category") == pl.col("category_right")
     is_carried = pl.col("total_before") + pl.col("total_after") >= LEAST_CARRIED * pl.col("tokens")
     cells = cells.filter(count > 0, pl.col("value") != OTHER, is_carried | in_finding)
@@ -32,7 +40,8 @@ def values(scores: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     is_common = pl.col("place") < COMMON_VALUES
     cells = cells.with_columns(is_needed=is_needed, last=is_common.cum_sum())
     fits = pl.col("last").max().over("word") <= MOST_VALUES
-    return cells.filter(pl.col("is_needed").fill_null(False) | (is_common & fits))
+    is_needed = pl.col("is_needed").fill_null(False)
+    return cells.filter((is_needed & pl.col("is_notable")) | (fits & (is_needed | is_common)))
 
 
 def _cells(findings: pl.DataFrame, vectors: Vectors, assessment: Assessment) -> pl.DataFrame:

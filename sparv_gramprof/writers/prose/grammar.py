@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sparv_gramprof.writers.prose.glossary import measure, members, units
-from sparv_gramprof.writers.prose.numbers import chance, counted, in_points, percent, points
+from sparv_gramprof.writers.prose.numbers import chance, counted, difference, in_points, percent, points
 from sparv_gramprof.writers.prose.periods import during, side, span
 
 Row = Mapping[str, Any]
@@ -29,10 +29,15 @@ def movement(subject: str, row: Row, run: Row) -> str:
     return f"{what} {verb} from {before} {first} to {after} {second}."
 
 
+def tokens_in_texts(tokens: int, texts: int, run: Row) -> str:
+    """Write "40 tokens in 7 texts". Profiles that were counted elsewhere do not tell their texts."""
+    return counted(tokens, "token") + f" in {counted(texts, 'text')}" * run["has_sentences"]
+
+
 def headline(row: Row, run: Row) -> str:
     """Say in one sentence what was found."""
     word, status = f"“{row['lemma']}”", row["status"]
-    size = f"{counted(row['tokens'], 'token')} in {counted(row['texts'], 'text')}"
+    size = tokens_in_texts(row["tokens"], row["texts"], run)
     if status in ("new", "lost"):
         sides = ("before", "after") if status == "new" else ("after", "before")
         absent, present = (during(side(row, name), run) for name in sides)
@@ -68,12 +73,15 @@ def counts(row: Row, run: Row) -> Iterator[str]:
     if row["shift_low"] is not None:
         interval = f" (95% interval {points(row['shift_low'])} to {points(row['shift_high'])})"
     before, after = (f"{row[f'count_{name}']:,} of {row[f'total_{name}']:,}" for name in ("before", "after"))
+    shift, shares = difference(row["share_before"], row["share_after"])
+    if shares:
+        before, after = f"{before} ({shares[0]})", f"{after} ({shares[1]})"
     sizes = (
         f"{before} before and {after} after, a shift"
         if run["axis_is_time"]
         else f"{before} against {after}, a difference"
     )
-    yield f"That is {sizes} of {in_points(row['share_after'] - row['share_before'])}{interval}."
+    yield f"That is {sizes} of {in_points(shift)}{interval}."
 
 
 def date(row: Row, run: Row) -> Iterator[str]:
@@ -116,7 +124,7 @@ def origin(row: Row, run: Row) -> Iterator[str]:
             yield f"It does depart from the drift of {others} in general ({chance(row['own_q'])})."
         return
     if row["class_shift"] is not None:
-        yield f"Had it followed other {others}, the shift would be {in_points(round(row['class_shift'], 3))}."
+        yield f"Had it followed other {others}, the shift would be {in_points(points(round(row['class_shift'], 3)))}."
     if row["origin"] == "own":
         yield f"The change is the word's own: it goes beyond the drift of {others} in general."
     elif row["origin"] is None:
@@ -131,7 +139,7 @@ def cautions(row: Row, run: Row) -> Iterator[str]:
     """Say what else could explain a finding."""
     if row["status"] not in ("changed", "new", "lost"):
         return
-    if (row["top_text_share"] or 0) >= _DOMINANT and run["inputs"]["texts"] >= _FEW_TEXTS:
+    if (row["top_text_share"] or 0) >= _DOMINANT and run["texts_compared"] >= _FEW_TEXTS:
         yield f"One text, {row['top_text']}, holds {percent(row['top_text_share'])} of its tokens on one side."
     if row["annotation_jump"]:
         yield f"The share of all tokens that carry {row['category']} jumps between periods: check the annotation."

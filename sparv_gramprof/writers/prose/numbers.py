@@ -27,9 +27,23 @@ def points(shift: float) -> str:
     return f"{rounded:+g}".replace("-", "−") if rounded else "0"
 
 
-def in_points(shift: float) -> str:
-    """Write "+12 points" or "−1 point"."""
-    return f"{points(shift)} point{'s' * (points(shift)[1:] != '1')}"
+def in_points(number: str) -> str:
+    """Add the unit to a written shift."""
+    return f"{number} point{'s' * (number.lstrip('+−') != '1')}"
+
+
+def difference(before: float, after: float) -> tuple[str, list[str]]:
+    """Write the shift between two shares, so that it is what a reader gets by subtracting.
+
+    Returns:
+        The shift, and both shares with a decimal if their usual rounding would not add up to it, or else nothing.
+    """
+    first, second = (float(percent(share).rstrip("%")) for share in (before, after))
+    shift = points(after - before)
+    if abs(after - before) < 0.001 or abs(float(shift.replace("−", "-")) - (second - first)) < 1e-9:
+        return shift, []
+    first, second = round(before * 100, 1), round(after * 100, 1)
+    return f"{round(second - first, 1):+g}".replace("-", "−"), [f"{first:.1f}%", f"{second:.1f}%"]
 
 
 def rate(value: float) -> str:

@@ -6,6 +6,7 @@ import polars as pl
 
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.prose.glossary import units
+from sparv_gramprof.writers.prose.grammar import tokens_in_texts
 from sparv_gramprof.writers.prose.numbers import counted
 from sparv_gramprof.writers.prose.periods import span
 
@@ -36,9 +37,9 @@ def summarise(changes: Changes) -> Summary:
     else:
         headline = f"No word shows a change in its {aspect}" if judged else "No word could be judged"
     extent = span((periods["period"][0], periods["period"][-1]), changes.run)
+    size = tokens_in_texts(int(periods["tokens"].sum()), int(periods["texts"].sum()), changes.run)
     found = [
-        f"The profiles rest on {counted(int(periods['tokens'].sum()), 'token')} in "
-        f"{counted(int(periods['texts'].sum()), 'text')} and {counted(len(periods), 'period')}, {extent}.",
+        f"The profiles rest on {size} and {counted(len(periods), 'period')}, {extent}.",
         f"Of {counted(judged + rare, 'word')}, {judged:,} could be judged." if rare else f"Words judged: {judged:,}.",
     ]
     origin = dict(changes["scores"].filter(pl.col("status") == "changed")["origin"].value_counts().rows())
@@ -65,11 +66,11 @@ def _trust(changes: Changes) -> list[str]:
         strata = f" within each {' and '.join(settings['strata'])}" if settings["strata"] else ""
         sentences = [
             f"Each word was tested against chance by shuffling {units(changes.run['unit'])} between periods{strata}.",
-            *filter(None, [changes.run.get("unit_reason")]),
             f"On average, chance alone gives at most {settings['alpha'] * 100:g}% of the words that pass the test. "
             "That says nothing of why the others differ between periods.",
             "Words that spelling, tagging, names, one author or the mix of genres were seen to account for are listed "
             "as artefacts. Those checks miss some, so read the sentences before you trust a finding.",
+            *filter(None, [changes.run.get("unit_reason")]),
         ]
     else:
         sentences = [
