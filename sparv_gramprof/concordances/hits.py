@@ -90,7 +90,7 @@ def _observations(hits: pl.DataFrame, index: Index, categories: list[str]) -> pl
         is_hit, lemmas = np.zeros(len(shard), bool), shard.column(COUNTED_LEMMA)
         is_hit[here["token"].to_numpy()] = True
         view, found = View(shard, lemmas.values.gather(np.unique(lemmas.codes[is_hit]))), []
-        for rows, codes, labels in observe(view, families, attributes):
+        for rows, codes, labels, _ in observe(view, families, attributes):
             labels = labels[codes[is_hit[rows]]].with_columns(token=rows[is_hit[rows]].astype(np.int32))
             found.append(labels.filter(pl.col("category").is_in(categories)).drop_nulls())
         labels = respelled_values(pl.concat(found), index.refiling) if index.refiling else pl.concat(found)

@@ -111,7 +111,7 @@ def _described(view: View, drawn: pl.DataFrame) -> Usages:
     is_drawn = np.isin(np.arange(len(view.shard)), token)
     view.named = np.flatnonzero(is_drawn)
     facts = [_neighbours(view, view.named)]
-    for rows, codes, labels in observe(view, ["syntax", "construction", FILLER], ()):
+    for rows, codes, labels, _ in observe(view, ["syntax", "construction", FILLER], ()):
         kept = is_drawn[rows]
         facts.append(labels[codes[kept]].with_columns(token=rows[kept]))
     observed = pl.concat(facts, how="vertical_relaxed").drop_nulls().join(drawn.select("token", "usage"), on="token")
