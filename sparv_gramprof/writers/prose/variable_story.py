@@ -61,6 +61,7 @@ def tell_variable(changes: Changes, name: str) -> list[VariableStory]:
         ]
         cautions = [*_cautions(row), *_unclear(unclear, len(about["variants"]))]
         headline = _headline(row, periods.drop_nulls("share").to_dicts(), about["is_frequency"], changes.run)
+        evidence = evidence if row["count"] else []
         stories.append(VariableStory(name, row["variant"], about["is_frequency"], headline, evidence, cautions))
     return stories
 

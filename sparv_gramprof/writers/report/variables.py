@@ -20,7 +20,9 @@ def variable_pages(changes: Changes) -> list[dict[str, Any]]:
             table: changes[f"variable_{table}"].filter(variable=name)
             for table in ("periods", "texts", "curves", "examples", "queries")
         }
-        tables |= {"rows": changes["variables"].filter(variable=name), "texts": _dots(tables["texts"])}
+        dots = _dots(tables["texts"])
+        about = about | {"is_pooled": len(dots) < len(tables["texts"])}
+        tables |= {"rows": changes["variables"].filter(variable=name), "texts": dots}
         columns = {table: rows.drop("variable").to_dict(as_series=False) for table, rows in tables.items()}
         stories = list(map(dataclasses.asdict, tell_variable(changes, name)))
         pages.append({"name": name, **about, "stories": stories, "tables": columns})

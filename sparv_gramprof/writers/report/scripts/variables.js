@@ -106,7 +106,7 @@ function curveChart(variable, variant, group, height) {
     height,
     legend: [
       {
-        label: `texts, by size${d3.max(shares) > top ? " (outliers at the top edge)" : ""}`,
+        label: `${variable.is_pooled ? "texts of one date together" : "texts"}, by size${d3.max(shares) > top ? " (outliers at the top edge)" : ""}`,
         colour: BLUE,
         shape: "ring",
       },
