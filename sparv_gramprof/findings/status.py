@@ -14,8 +14,8 @@ from sparv_gramprof.methods.contextual import UNEXAMINED
 from sparv_gramprof.model.statuses import STATUSES
 
 _STATUS = pl.col("status")
-_EXPLANATION = ["score", "category", "value", "cell", "own_category", "class_shift"]
-_EXPLANATION += [r"^(share|count|total|shift|own)_(before|after|low|high|score|p|q)$"]
+_SHIFT = ["category", "value", "cell", "class_shift", r"^(share|count|total|shift)_(before|after|low|high)$"]
+_EXPLANATION = [*_SHIFT, "score", r"^own_(category|score|p|q)$"]
 
 
 def judge(analysis: Analysis) -> dict[str, pl.DataFrame]:
@@ -84,6 +84,20 @@ def _mark_annotation_jumps(words: pl.DataFrame, analysis: Analysis) -> pl.DataFr
     return words.with_columns(annotation_jump=pl.col("category").is_in(jumps))
 
 
+def _withhold_unclear_shifts(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
+    """Name no value for a word that the test calls changed although no single share moved clearly."""
+    if analysis.method.criterion.permutations is None or analysis.space:
+        return words
+    is_unclear = ((_STATUS == "changed") & ~pl.col("is_clear")).fill_null(False)
+    return words.with_columns(
+        pl.when(~is_unclear).then(pl.col(_SHIFT)),
+        reason=pl.when(is_unclear)
+        .then(pl.format("no single share in {} moved clearly", "category"))
+        .otherwise("reason"),
+        origin=pl.when(~is_unclear).then("origin").when("is_own").then(pl.lit("own")),
+    )
+
+
 def _rank(words: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     """Put the most interesting words first."""
     method, tiers = analysis.method, {name: status.tier for name, status in STATUSES.items()}
@@ -106,6 +120,7 @@ STEPS: list[Callable[[pl.DataFrame, Analysis], pl.DataFrame]] = [
     mark_artefacts,
     _mark_annotation_jumps,
     add_dates,
+    _withhold_unclear_shifts,
     _rank,
 ]
 """What is done, in order, to the words once the method has given each a status. A step returns the same rows with

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from benchmarks.harness import ICEPAHC_PATTERN
-from sparv_gramprof import count, score, story
+from sparv_gramprof import count, report, score, story
 from tests.corpus import sentence
 
 
@@ -43,7 +43,9 @@ def assert_adds_up(changes):
         origin=pl.col("origin").ne_missing("own") | (pl.col("class_shift") / shift < 1),
         date=(earliest <= date) & (date <= latest),
     )
-    assert len(holds) > 20
+    without_shift = changes["scores"].filter(pl.col("category").is_null(), status="changed")
+    assert len(holds) > 20 and len(without_shift) < len(holds) / 20
+    assert (without_shift["score"] > 0).all() and not without_shift["reason"].has_nulls()
     assert holds.fill_null(False).select(pl.all().all()).row(0, named=True) == dict.fromkeys(holds.columns, True)
     assert changed["q"].value_counts()["count"].max() < len(changed) / 2
 
@@ -89,7 +91,9 @@ def test_a_change_that_the_mix_of_genres_hides_claims_no_shift(scored):
             texts.append((attributes, tokens("w", Nom=20 - genitives, Gen=genitives)))
     changes = scored(texts, periods="year", strata="genre")
     assert row(changes, "w")["status"] == "changed" and row(changes, "w")["score"] > 0
-    assert story(changes, "w").headline == "The profile of “w” changed in Case, but no single share moved clearly."
+    assert story(changes, "w").headline == "The profile of “w” changed, but no single share in Case moved clearly."
+    assert row(changes, "w")["value"] is None and row(changes, "w")["shift_low"] is None
+    assert "but no single share" in report(changes).html
 
 
 def test_drift_cannot_push_a_share_past_100_percent(scored):

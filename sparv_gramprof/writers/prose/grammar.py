@@ -51,10 +51,10 @@ def headline(row: Row, run: Row) -> str:
         return f"{word} cannot be judged ({row['reason']}): it has {size}."
     if status == "not_examined":
         return f"{word} was not read by the language model: name it under `targets`. It has {size}."
-    if status == "changed" and _has_unclear_shift(row):
-        return f"The profile of {word} changed in {row['category']}, but no single share moved clearly."
     if status == "changed" and row["category"]:
         return f"The {movement(word, row, run)}"
+    if status == "changed" and row["reason"]:
+        return f"The profile of {word} changed, but {row['reason']}."
     verdicts = {
         "changed": f"{word} is among the words that changed most.",
         "no_evidence": f"There is no evidence that {word} changed, in {size}.",
@@ -67,7 +67,7 @@ def counts(row: Row, run: Row) -> Iterator[str]:
     """Give the counts behind the shift, and its interval."""
     if not row["category"] or row["status"] == "too_rare" or row["share_before"] == row["share_after"]:
         return
-    if row["status"] != "changed" or _has_unclear_shift(row):
+    if row["status"] != "changed":
         yield f"What {'moved' if run['axis_is_time'] else 'differs'} most: the {movement('the word', row, run)}"
     interval = ""
     if row["shift_low"] is not None:
@@ -89,7 +89,7 @@ def date(row: Row, run: Row) -> Iterator[str]:
     at, low, high = (row[f"change_at{end}"] for end in ("", "_low", "_high"))
     if low is None or len(run["compared"]) < 3 or not run["axis_is_time"]:
         return
-    if row["category"]:
+    if row["status"] == "changed":
         interval = "no other period fits" if low == high else f"the 95% interval is {span((low, high), run)}"
         yield f"The break is dated to {span((at, at), run)}, and {interval}."
     elif low != at:
@@ -149,7 +149,3 @@ def cautions(row: Row, run: Row) -> Iterator[str]:
         yield f"Only {carried:,} of its {row['tokens']:,} tokens carry {row['category']}: they may be tagging errors."
     elif row["category"] and (fewest := min(row["total_before"], row["total_after"])) < _FEW:
         yield f"One side has only {counted(fewest, 'observation')}, so the size of the shift is uncertain."
-
-
-def _has_unclear_shift(row: Row) -> bool:
-    return row["shift_low"] is not None and row["shift_low"] <= 0 <= row["shift_high"]
