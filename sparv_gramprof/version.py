@@ -2,7 +2,7 @@
 
 __version__ = "1.0.0"
 
-READING_FORMAT = 5
+READING_FORMAT = 6
 """Raise it when a source gives other tokens or texts than before, or the token store changes its layout."""
 
 COUNTING_FORMAT = 2

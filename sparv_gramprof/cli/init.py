@@ -112,9 +112,10 @@ def _first_draft(found: Found, source_dir: str, name: str) -> Draft:
         draft.set(key, value, "Tokenise, tag and parse with Stanza.", section="classes")
     draft.set("default", ["sparv_gramprof:all"], section="export")
     draft.set("method", "calibrated", "Or paper, or semantic.")
-    # The same texts in another format, as many corpora are published, need no mention.
+    # The same texts in another format, as many corpora are published, need no mention. Nor do TEI's lists.
     stems = {path.name.partition(".")[0] for path in found.files}
-    if others := [path for path in found.others if path.name.partition(".")[0] not in stems]:
+    others = [path for path in found.others if path.name.partition(".")[0] not in stems]
+    if others := [path for path in others if not (found.kind == "tei" and path.suffix == ".xml")]:
         draft.doubts.append(f"{len(others):,} files of other formats, such as {others[0].name}, are unused.")
     if found.kind == "xml_import" and any(path.suffix != ".xml" for path in found.files):
         draft.doubts.append("Sparv reads raw XML only from files that end in .xml. Unpack the others.")

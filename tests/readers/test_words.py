@@ -19,7 +19,7 @@ def test_ranges_and_empty_nodes_are_no_words_in_a_vertical(read):
 def test_a_vertical_with_ids_for_heads_and_a_contraction(read):
     lines = [
         "<s>",
-        "del\tde|el\tde|el\tADP|DET\t-|Definite=Def Number=Sing\tw.a|w.b\tcase|det\tw.c|w.c",
+        "del\tde|el\tde|el\tADP|DET\t-|Definite=Def Number=Sing\tw.a|w.b\tcase|det\tw.c",
         "mar\tmar\tmar|mare\tNOUN|VERB\tNumber=Sing\tw.c\troot\t-",
         "</s>",
     ]

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from sparv_gramprof.cli.survey.draft import Draft
-from sparv_gramprof.cli.survey.trees import NO_VALUE, Sentences, forms_trees
+from sparv_gramprof.cli.survey.trees import NO_VALUE, ROOT, Sentences, forms_trees
 from sparv_gramprof.lexicon.rules import UPOS
 from sparv_gramprof.readers.markup.pieces import pieces
 from sparv_gramprof.readers.markup.vrt import MAX_COLUMNS, is_token
@@ -18,7 +18,7 @@ from sparv_gramprof.readers.tagsets.features import named_features
 
 _LINES = 2000
 _SENTENCE_EDGE = r"^\s*(</?(s|sent|sentence)\b[^\t]*)?$"
-_MOST_TAGS = 150
+_MOST_TAGS, _MOST_IDS = 150, 5
 
 
 def find_columns(files: list[Path], draft: Draft) -> None:
@@ -86,13 +86,10 @@ class _Naming:
 
     def _name_heads(self) -> list[int | None] | None:
         """Name the column whose values make trees of the sentences, if just one does. Return each token's head row."""
-        if "ref" in self._named:
-            refs: Sequence[int | None] = [self._named["ref"]]
-        else:
-            refs = [
-                None,
-                *(index for index in self._rest() if _share([_has_digit(v) for v in self._columns[index]]) > 0.99),
-            ]
+        ids = [index for index in self._rest() if _share(list(map(_has_digit, self._columns[index]))) > 0.95]
+        ids = [index for index in ids if _share([one != two for one, two in pairwise(self._columns[index])]) > 0.95]
+        # Without a column for them, heads are positions in the sentence.
+        refs: Sequence[int | None] = [self._named["ref"]] if "ref" in self._named else [*ids[:_MOST_IDS], None]
         for ref in refs:
             sentences = Sentences(self._sentence, None if ref is None else self._columns[ref])
             found = {index: sentences.head_rows(self._columns[index]) for index in self._rest() if index != ref}
@@ -118,8 +115,10 @@ class _Naming:
                     break
         for index in self._rest():
             column = self._columns[index]
-            of_roots = Counter(value for value, head in zip(column, heads, strict=True) if head == -1).most_common(1)
-            if of_roots and _is_tagset(column) and of_roots[0][1] >= 0.7 * column.count(of_roots[0][0]):
+            of_roots = Counter(value for value, head in zip(column, heads, strict=True) if head == ROOT)
+            of_others = [column[row] for row, _ in arcs]
+            label, roots = of_roots.most_common(1)[0]
+            if _is_tagset(of_others) and of_others.count(label) <= roots / 3:
                 self._named.setdefault("deprel", index)
 
 

@@ -18,7 +18,7 @@ from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.timeline import date_attributes
 
 _DATE_NAME = re.compile(
-    r"dat[eau]|year|time|publ|issued|creat|when|writ|compos|edition|centur|jahr|ann[ée]|(^|_)[aå]r$", re.I
+    r"^from$|dat[eau]|year|time|publ|issued|creat|when|writ|compos|edition|centur|jahr|ann[ée]|(^|_)[aå]r$", re.I
 )
 _NOT_OF_WRITING = re.compile(
     r"export|digit|modif|updat|revis|download|access|crawl|scan|ocr|process|annot|releas|electronic|import|convert|"

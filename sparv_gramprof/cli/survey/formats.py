@@ -18,7 +18,10 @@ _ENDINGS = [
     *dict.fromkeys(each for form in FORMATS.values() for each in (*form.extensions, *form.fallbacks)),
     *_DOCUMENTS,
 ]
-_NO_SOURCE = re.compile(r"(^|/)(targets\.txt$|truth/|export/|sparv-workdir/)|meta(data)?\b[^/]*\.tsv$", re.IGNORECASE)
+_NO_SOURCE = re.compile(
+    r"(^|/)(targets\.txt$|stats\.xml$|truth/|export/|sparv-workdir/)|(^|[^a-z])meta(data)?\b[^/]*\.(tsv|txt)$",
+    re.IGNORECASE,
+)
 _SAMPLE_FILES, _MOST_FOLDERS, _FEWEST_TOKENS = 6, 30, 10
 
 
@@ -109,7 +112,7 @@ def _kind(start: bytes, extension: str) -> str | None:
         likely.append(dialect(start))
     if not is_markup and _is_conll(rows):
         likely.append("conllu")
-    if _is_vertical(rows):
+    if _is_vertical(rows) and (is_markup or extension != "conllu"):
         likely.append("vrt")
     if is_markup and dialect(start) == "tei":
         likely.append("raw_tei")
@@ -120,7 +123,7 @@ def _kind(start: bytes, extension: str) -> str | None:
 
 def _is_conll(rows: list[list[str]]) -> bool:
     """Say whether rows have CoNLL's ten columns, with a word's number first and its head's seventh."""
-    fitting = [row for row in rows if len(row) == 10 and row[0][:1].isdigit() and re.fullmatch(r"[0-9]+|_", row[6])]
+    fitting = [row for row in rows if len(row) == 10 and row[0][:1].isdigit() and re.fullmatch(r"-?[0-9]+|_", row[6])]
     return bool(rows) and len(fitting) >= 0.9 * len(rows)
 
 

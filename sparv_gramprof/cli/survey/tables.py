@@ -11,6 +11,7 @@ from sparv_gramprof.cli.survey.draft import Draft
 from sparv_gramprof.config import Options
 from sparv_gramprof.core.files import walk
 from sparv_gramprof.design.attributes import Attributes
+from sparv_gramprof.design.metadata import read_tables
 from sparv_gramprof.errors import GramprofError
 
 _ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
@@ -20,7 +21,7 @@ _PREFIX = "sparv_gramprof.text_metadata: "
 
 
 def find_tables(folder: Path, corpus: Path, sources: list[Path], texts: pl.DataFrame, draft: Draft) -> None:
-    """Set `text_metadata` to the tables that describe at least half of some texts.
+    """Set `text_metadata` to the tables that have a row for half of the texts, or a text for half of their rows.
 
     Args:
         folder: Where to look.
@@ -40,7 +41,7 @@ def find_tables(folder: Path, corpus: Path, sources: list[Path], texts: pl.DataF
         columns = set(attributes.from_tables)
         if len(described & columns) > len(columns) / 2:
             continue  # Another version of a table that is used, such as its translation.
-        if 2 * attributes.with_rows >= len(texts):
+        if 2 * attributes.with_rows >= min(len(texts), len(read_tables(name))):
             chosen.append(name)
             described |= columns
         else:

@@ -7,7 +7,7 @@ import numpy as np
 
 NO_VALUE = ("", "_", "-", "|", "__UNDEF__")
 ROOT = -1
-_LEAST_TREES = 0.8
+_LEAST_TREES, _LEAST_PARSED = 0.8, 0.1
 
 
 class Sentences:
@@ -37,15 +37,17 @@ class Sentences:
 
 
 def forms_trees(heads: Sequence[int | None], sentence: Sequence[int]) -> bool:
-    """Say whether in nearly all sentences every word leads to a root, and most words are not roots themselves."""
+    """Say whether every word leads to a root in nearly all sentences that have an arc, and most words have one."""
     size = len(heads)
     # Two more rows stand for the root and for nowhere. Each points to itself.
     parent = np.array(
         [size + 1 if head is None else size if head == ROOT else head for head in heads] + [size, size + 1]
     )
-    if not size or (parent[:size] == size).mean() > 0.6:
+    has_arc = parent[:size] != size
+    is_parsed = np.isin(sentence, np.asarray(sentence)[has_arc])
+    if is_parsed.sum() <= size * _LEAST_PARSED or has_arc[is_parsed].mean() < 0.4:
         return False
     for _ in range(size.bit_length()):
         parent = parent[parent]
-    faults = np.bincount(sentence, parent[:size] != size)[np.unique(sentence)]
+    faults = np.bincount(sentence, parent[:size] != size)[np.unique(np.asarray(sentence)[is_parsed])]
     return bool((faults == 0).mean() >= _LEAST_TREES)

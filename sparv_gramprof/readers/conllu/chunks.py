@@ -20,6 +20,7 @@ from sparv_gramprof.readers.tagsets import fill_from_msd, looks_standard, restor
 _COLUMNS = ["id", "form", "lemma", "pos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _ENGINE: Final = "in-memory"  # The streaming engine takes longer to start, and a chunk is in memory anyway.
 _OFFSETS = r"(?:start_char=[0-9]+\|end_char=[0-9]+|TokenRange=[0-9]+:[0-9]+)\|?"
+_NOT_PARSED = ["_", "-1"]  # ParlaMint writes -1.
 _STANDARD_ORDER = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 
 
@@ -142,7 +143,7 @@ class Chunk:
             self._fail(int(self.word_lines[ids.argmax()]), problem, "Split the text into sentences.")
         if tokens["head"].has_nulls():
             written = rows["head"].gather(self.word_lines)
-            if len(wrong := (tokens["head"].is_null() & (written != "_")).arg_true()):
+            if len(wrong := (tokens["head"].is_null() & ~written.is_in(_NOT_PARSED)).arg_true()):
                 problem = f"the head {written[wrong[0]]!r} is not a word number"
                 self._fail(int(self.word_lines[wrong[0]]), problem, f"The columns must be {_STANDARD_ORDER}.")
 
@@ -183,7 +184,7 @@ _TOKENS = [
     _known("pos"),
     pl.col("feats"),
     pl.col("head").cast(pl.UInt32, strict=False),
-    _known("deprel"),
+    pl.when(pl.col("deprel") != "-").then(_known("deprel")),
     pl.col("xpos", "deps", "misc"),
 ]
 _IS_OTHER = ~pl.col("is_word") & (_FIRST.is_not_null() | _FORM.is_not_null())

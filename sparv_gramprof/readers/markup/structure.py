@@ -13,7 +13,23 @@ MAX_DEPTH = 200
 MAX_ATTRIBUTES = 250
 
 _SENTENCES = ("sentence", "s", "sent")
-_PARTS = {"paragraph", "p", "page", "pb", "seg", "line", "lb", "chapter", "section", "div", "head", "ne", "link", "a"}
+_PARTS = {
+    "paragraph",
+    "p",
+    "page",
+    "pb",
+    "seg",
+    "note",
+    "line",
+    "lb",
+    "chapter",
+    "section",
+    "div",
+    "head",
+    "ne",
+    "link",
+    "a",
+}
 
 
 class Start(NamedTuple):

@@ -22,7 +22,8 @@ def as_words(tokens: pl.DataFrame) -> pl.DataFrame:
     # Where no token has a plain number, `2.1` is the first word of the second sentence.
     if is_numbered_as_in_conllu.any() and (tokens["ref"] == "1").any():
         tokens = tokens.filter(~is_numbered_as_in_conllu)
-    return _split_contractions(tokens) if tokens["pos"].str.contains(_SEVERAL_TAGS).any() else tokens
+    has_several = tokens["pos"].str.contains(_SEVERAL_TAGS).any() or tokens["ref"].str.contains("|", literal=True).any()
+    return _split_contractions(tokens) if has_several else tokens
 
 
 def with_numbered_heads(words: pl.DataFrame) -> pl.DataFrame:
@@ -44,8 +45,9 @@ def with_numbered_heads(words: pl.DataFrame) -> pl.DataFrame:
 def _split_contractions(tokens: pl.DataFrame) -> pl.DataFrame:
     """Split tokens that have a tag and a lemma for each of their words, such as `ADP+DET` and `em+o`.
 
-    A bar may also stand between the readings of one word, so it marks a contraction only if the relation or the id
-    has as many parts. A value that is not split goes to the first word that is not a preposition.
+    A value that is not split goes to the first word that is not a preposition. ParlaMint writes bars instead, and
+    gives a value once if the words share it. As a bar may also stand between the readings of one word, it marks a
+    contraction only if the id or the relation has one too.
     """
     pos = pl.col("pos")
     mark = pl.when(pos.str.contains("+", literal=True)).then(pl.lit("+")).otherwise(pl.lit("|"))
@@ -53,24 +55,26 @@ def _split_contractions(tokens: pl.DataFrame) -> pl.DataFrame:
     def parts(name: str) -> pl.Expr:
         return pl.col(name).str.split(mark)
 
-    def is_split(name: str) -> pl.Expr:
-        return (parts(name).list.len() == parts("pos").list.len()).fill_null(False)
+    size = pl.max_horizontal(parts("pos").list.len(), parts("ref").list.len())
 
-    is_joined = pos.str.contains(_SEVERAL_TAGS) & is_split("lemma")
-    is_joined &= (mark == "+") | is_split("deprel") | is_split("ref")
+    def is_split(name: str) -> pl.Expr:
+        return (parts(name).list.len() == size).fill_null(False)
+
+    has_tags = pos.str.contains(_SEVERAL_TAGS) & is_split("lemma") & ((mark == "+") | is_split("deprel"))
+    is_joined = has_tags | ((size > 1) & is_split("ref"))
     tokens = tokens.with_columns(is_joined.fill_null(False).alias("#joined")).with_row_index("#row")
-    joined = tokens.filter("#joined").with_columns(pl.int_ranges(parts("pos").list.len()).alias("#part"))
+    joined = tokens.filter("#joined").with_columns(pl.int_ranges(size).alias("#part"))
     joined = joined.explode("#part", empty_as_null=False)
     is_main = pl.col("#part") == pos.str.starts_with("ADP").cast(pl.Int64)
 
     def value(name: str) -> pl.Expr:
         own = parts(name).list.get("#part", null_on_oob=True)
-        return pl.when(is_split(name)).then(own).when(is_main).then(name).alias(name)
+        return pl.when(is_split(name)).then(own).when(is_main | (mark == "|")).then(name).alias(name)
 
     # A word without a form of its own is shown by its lemma.
     pieces = pl.col("form").str.split("-")
     forms = [pl.when(is_split("norm")).then(value("norm"))] if "norm" in tokens.columns else []
-    forms.append(pl.when(pieces.list.len() == parts("pos").list.len()).then(pieces.list.get("#part", null_on_oob=True)))
+    forms.append(pl.when(pieces.list.len() == size).then(pieces.list.get("#part", null_on_oob=True)))
     form = pl.coalesce(*forms, pl.when(is_main).then("form"), value("lemma")).alias("form")
     others = [name for name in tokens.columns if name not in ("sentence", "form", LINE, "#row", "#joined")]
     joined = joined.with_columns(form, *map(value, others))
