@@ -13,6 +13,7 @@ from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.copies import originals
 from sparv_gramprof.design.dependence import Grouping, dependent_texts, naming_attributes
 from sparv_gramprof.design.rare_words import RareWords
+from sparv_gramprof.design.split_texts import with_split_texts
 from sparv_gramprof.design.timeline import Placing, place
 from sparv_gramprof.model.counts import BLOCKS, TEXT_SIZES, Counts
 from sparv_gramprof.model.word_forms import forms_by_text
@@ -100,7 +101,8 @@ def _chosen(forms: csr_array, attributes: Attributes, placing: Placing) -> Group
     files = attributes.get("file", "unit").gather(rows).rank("dense").to_numpy().astype(np.int64) - 1
     hints = {"source file": files, "date": np.unique(time, return_inverse=True)[1]}
     rare = RareWords(forms if len(rows) == forms.shape[0] else forms[rows], time)
-    return dependent_texts(rare, placing.period[rows], named, hints)
+    grouping = dependent_texts(rare, placing.period[rows], named, hints)
+    return with_split_texts(grouping, attributes.get("text", "unit").gather(rows), files, time)
 
 
 def _is_one_per_period(texts: pl.DataFrame, unit: Ints, options: TextOptions) -> bool:

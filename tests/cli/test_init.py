@@ -11,7 +11,7 @@ import pytest
 import yaml
 from snakemake.utils import listfiles
 
-from sparv_gramprof import cli, count, score
+from sparv_gramprof import GramprofError, cli, count, score
 from sparv_gramprof.cli import init
 from tests.conftest import ROOT
 from tests.corpus import sentence
@@ -156,3 +156,127 @@ def test_sparv_finds_every_source_of_a_nested_layout_or_stops(corpus, initialise
     assert "source/1900 is a link to a folder" in corpus.sparv(fails=True)
     (corpus.folder / "config.yaml").unlink()
     assert "source/1900 is a link to a folder" in initialise({})[1]
+
+
+def vertical(*sentences, times=6):
+    lines = [line for rows in sentences for line in ("<s>", *(row.replace(" ", "\t") for row in rows), "</s>")]
+    return '<text date="1893">\n' + "\n".join(lines * times) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (["The DT the 0", "boats NNS boat 7", "sank VBD sink 3", ". SENT . 1"], "word pos lemma column4"),
+        (["The the 2 det", "boats boat 1 sub", "sank sink 0 pred", ". . 3 pun"], "word lemma pos"),
+        (["The the 2 atr", "boats boat 3 sub", "sank sink 0 pred", ". . 3 aux"], "word lemma dephead deprel"),
+        (["The the 2 3", "boats boat 3 3", "sank sink 0 0", ". . 3 3"], "word lemma column3 column4"),
+        (["7 1 The the at", "7 2 boats boat nn2", "7 3 sank sink vvd", "7 4 . . y"], "column1 ref word lemma pos"),
+        (
+            ["The the w1 boat w2", "boats boat w2 sink w3", "sank sink w3 - -", ". . w4 sink w3"],
+            "word lemma ref head_lemma dephead",
+        ),
+    ],
+)
+def test_a_column_is_the_heads_only_if_it_alone_forms_trees(initialise, rows, expected):
+    columns = initialise({"a.vert": vertical(rows)})[0]["sparv_gramprof"]["columns"]
+    assert [name for name in columns if name in expected.split() or "dep" in name] == expected.split()
+
+
+TEI = "<TEI><teiHeader><fileDesc><sourceDesc><bibl><date>{}</date></bibl></sourceDesc></fileDesc></teiHeader>{}</TEI>"
+COLUMNS = "@@1\t\t\n" + "The\tthe\tat\nboats\tboat\tnn2\nsank\tsink\tvvd\n.\t.\ty\n" * 5
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "importer"),
+    [
+        ("a.txt", COLUMNS, "sparv_gramprof:vrt"),
+        ("a.conll", COLUMNS, "sparv_gramprof:vrt"),
+        ("a.txt", WORD, "sparv_gramprof:conllu"),
+        ("a.xml", vertical(["a DT", "b NN", "c VB"]), "sparv_gramprof:vrt"),
+        ("a.txt", "".join(f"u{n}\tA speech of some words.\n" for n in range(20)), "text_import:parse"),
+        ("a.txt.gz", gzip.compress(b"Some words."), "sparv_gramprof:text"),
+        ("a.xml", TEI.format(1893, '<text><w msd="A=b">a</w></text>'), "sparv_gramprof:tei"),
+        ("a.xml", TEI.format(1893, "<text><p>Some words.</p></text>"), "sparv_gramprof:raw_tei"),
+        ("a.xml", '<proiel><token form="a" relation="pred"/></proiel>', "sparv_gramprof:proiel"),
+    ],
+)
+def test_the_content_decides_the_format(initialise, name, content, importer):
+    assert initialise({name: content})[0]["import"]["importer"] == importer
+
+
+def test_semevals_layout(corpus, initialise):
+    files = {f"corpus{n}/{kind}/c.txt.gz": gzip.compress(b"a b\n") for n in (1, 2) for kind in ("token", "lemma")}
+    config, _ = initialise(files | {"targets.txt": "a\n", "truth/graded.txt": "a\t0.5\n"}, "--language", "eng")
+    assert sorted(path.parent.name for path in corpus.source.rglob("*.gz")) == ["token", "token"]
+    assert config["import"]["importer"] == "sparv_gramprof:lines"
+    settings = config["sparv_gramprof"]
+    assert (settings["periods"], settings["targets"]) == (["corpus1", "corpus2"], "targets.txt")
+
+
+def dated(name, *comments):
+    return {f"source/{name}.conllu": "".join(f"# {comment}\n" for comment in comments) + WORD}
+
+
+@pytest.mark.parametrize(
+    ("files", "dates"),
+    [
+        (dated("a_1851", "exported = 2018-04-04") | dated("a_1908", "exported = 2023-04-20"), "1851 to 1908"),
+        (dated("a", "written = before 1300") | dated("b", "written = 12th c."), "1100 to 1299"),
+        (dated("a", "doc_id = Tale_1461_prose") | dated("b", "doc_id = Song_1381_verse"), "1381 to 1461"),
+        ({"a.conllu": "".join(f"# sent_id = {1150 + n // 3}.SAGA,{n}.1\n{WORD}" for n in range(6))}, "1150 to 1151"),
+        (dated("n_1412") | dated("n_1877") | {"list.csv": "Letter;Date\nn_1412;1851\nn_1877;1908\n"}, "1851 to 1908"),
+        (
+            dated("a", "newdoc id = u1")
+            | dated("b", "newdoc id = u2")
+            | {"source/a-meta.tsv": "ID\tFrom\nu1\t2015-10-26\n", "source/b-meta.tsv": "ID\tFrom\nu2\t2019-01-02\n"},
+            "2015 to 2019",
+        ),
+    ],
+)
+def test_it_finds_the_dates_of_writing_and_says_so(initialise, files, dates):
+    _, said = initialise(files)
+    assert "Texts: 2." in said and f"Dates: {dates}, for 2 of them." in said and "To do" not in said
+    assert re.search(r"1 +a +a +NOUN +0 +root +Number=Sing", said)
+
+
+@pytest.mark.parametrize(
+    ("files", "doubt"),
+    [
+        (dated("letter_1033") | dated("letter_1877"), "may not be years"),
+        (dated("letter_1850") | dated("letter_1877") | dated("letter_0912"), "letter_0912.conllu has no year"),
+        (dated("a_nr1850") | dated("b_nr1877"), "may not be years"),
+        (dated("a_1850_1920") | dated("b_1860_1931"), "several ways"),
+        (dated("a_1851", "published = 1960") | dated("a_1908", "published = 1975"), "several ways"),
+        (dated("a_1851", "date = 2018") | dated("a_1908", "date = 2023"), "digital edition"),
+        (dated("latin/a") | dated("greek/a"), "If the subfolders are periods"),
+    ],
+)
+def test_a_doubtful_reading_is_not_written(corpus, initialise, files, doubt):
+    config, said = initialise(files)
+    assert doubt in said and "Dates:" not in said
+    with pytest.raises(GramprofError, match=r"(?i)no text has"):
+        score(count(corpus.source), **config["sparv_gramprof"])
+
+
+def test_it_proposes_the_author_in_file_names(corpus, initialise):
+    authors = ["Bremer", "Bremer", "Rydberg", "Lagerlöf", "Lagerlöf"]
+    names = [f"LB_{author}_Book{'x' * n}_{1850 + n}_novel" for n, author in enumerate(authors)]
+    config, _ = initialise({f"source/x/{name}.conllu": WORD for name in names})
+    found = [re.search(config["sparv_gramprof"]["path_pattern"], f"x/{name}.conllu").groupdict() for name in names]
+    assert found == [{"author": author, "date": str(1850 + n)} for n, author in enumerate(authors)]
+
+
+def test_heads_that_form_no_trees_are_pointed_out(initialise):
+    circle = sentence("a|a|NOUN|A=b|2|dep", "b|b|NOUN|A=b|1|dep", date=1893)
+    assert "The heads do not form trees" in initialise({"a.conllu": circle})[1]
+
+
+def test_raw_tei_is_parsed_with_its_headers_dates(corpus, data, initialise):
+    body = "<text><body><p>The boat <note>An editor wrote this.</note> pas-<lb break='no'/>sed.</p></body></text>"
+    initialise(
+        {f"{name}.xml": TEI.format(year, body) for name, year in (("a", 1851), ("b", 1908))}, "--language", "eng"
+    )
+    with (corpus.folder / "config.yaml").open("a") as config:
+        config.write(f"  stanza: {{dir: {data / 'stanza'}, workers: 1}}\n")
+    corpus.sparv("run", "sparv_gramprof:scores")
+    assert corpus.table("periods")["period", "tokens"].rows() == [("1851", 4), ("1908", 4)]
