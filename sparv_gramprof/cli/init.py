@@ -124,7 +124,9 @@ def _first_draft(found: Found, source_dir: str, name: str) -> Draft:
 
 def _survey(found: Found, source: Path, folder: Path, language: str | None, draft: Draft) -> list[str]:
     """Add the settings that depend on what the sources and the files in `folder` hold. Return a summary."""
-    if found.kind == "profiles_json":
+    if found.kind == "dwug":
+        draft.set("period_attribute", "grouping", "The data set's own periods.")
+    if found.kind in ("profiles_json", "dwug"):
         _set_language(language, [], found, draft)
         return []
     if found.kind == "vrt":

@@ -42,7 +42,7 @@ def test_real_exports_run_as_init_configures_them(corpus, data, initialise, name
     config, said = initialise({file.name: file.read_bytes() for file in files})
     assert config["metadata"]["language"] == "swe" and "To do" not in said
     corpus.sparv("run", "sparv_gramprof:scores")
-    assert corpus.table("periods")["tokens"].sum() == tokens
+    assert sum(corpus.table(name)["tokens"].sum() for name in ("periods", "left_out")) == tokens
     assert len(corpus.table("profiles").filter(pos="NOUN", category="Definite"))
 
 
@@ -53,7 +53,7 @@ def test_shipped_configs(corpus, data, name, folder, tokens):
     shutil.copy(ROOT / "corpus_configs" / name / "config.yaml", corpus.folder)
     corpus.source.symlink_to(data / "korp-formats" / folder)
     corpus.sparv()
-    assert corpus.table("periods")["tokens"].sum() == tokens
+    assert sum(corpus.table(name)["tokens"].sum() for name in ("periods", "left_out")) == tokens
     assert len(corpus.table("scores").filter(status="changed"))
 
 
@@ -197,6 +197,7 @@ COLUMNS = "@@1\t\t\n" + "The\tthe\tat\nboats\tboat\tnn2\nsank\tsink\tvvd\n.\t.\t
         ("a.txt.gz", gzip.compress(b"Some words."), "sparv_gramprof:text"),
         ("a.xml", TEI.format(1893, '<text><w msd="A=b">a</w></text>'), "sparv_gramprof:tei"),
         ("a.xml", TEI.format(1893, "<text><p>Some words.</p></text>"), "sparv_gramprof:raw_tei"),
+        ("data/boat/uses.csv", "lemma\tcontext\n", "sparv_gramprof:dwug"),
         ("a.xml", '<proiel><token form="a" relation="pred"/></proiel>', "sparv_gramprof:proiel"),
     ],
 )
@@ -223,7 +224,10 @@ def dated(name, *comments):
         (dated("a_1851", "exported = 2018-04-04") | dated("a_1908", "exported = 2023-04-20"), "1851 to 1908"),
         (dated("a", "written = before 1300") | dated("b", "written = 12th c."), "1100 to 1299"),
         (dated("a", "doc_id = Tale_1461_prose") | dated("b", "doc_id = Song_1381_verse"), "1381 to 1461"),
-        ({"a.conllu": "".join(f"# sent_id = {1150 + n // 3}.SAGA,{n}.1\n{WORD}" for n in range(6))}, "1150 to 1151"),
+        (
+            {"a.conllu": "".join(f"# sent_id = {1150 + n // 3}.{'AB'[n // 3]},{n}.1\n{WORD}" for n in range(6))},
+            "1150 to 1151",
+        ),
         (dated("n_1412") | dated("n_1877") | {"list.csv": "Letter;Date\nn_1412;1851\nn_1877;1908\n"}, "1851 to 1908"),
         (
             dated("a", "newdoc id = u1")

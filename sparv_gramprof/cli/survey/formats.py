@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from sparv_gramprof.config.formats import COMPRESSIONS, FORMATS, RAW_FORMATS, ending_of, is_documentation
+from sparv_gramprof.config.formats import COMPRESSIONS, FORMATS, RAW_FORMATS, ending_of, is_documentation, source_files
 from sparv_gramprof.core.files import walk
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.readers.stream import open_source
@@ -51,6 +51,8 @@ class Found(NamedTuple):
 
 def find_format(folder: Path) -> Found:
     """Return the format that has the most bytes. Files with one ending in one subfolder are taken to be alike."""
+    if uses := source_files(folder, "dwug"):
+        return Found("dwug", uses, [])
     files = list(walk(folder))
     names = {path: path.relative_to(folder).as_posix() for path in files if not is_documentation(path)}
     tops = {path: name.partition("/")[0] if "/" in name else "" for path, name in names.items()}

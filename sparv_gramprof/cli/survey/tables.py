@@ -53,7 +53,7 @@ def find_tables(folder: Path, corpus: Path, sources: list[Path], texts: pl.DataF
 def _candidates(folder: Path, corpus: Path, sources: set[Path]) -> list[str]:
     """Return the tables as the config would name them. Those that lie beside each source share a glob."""
     by_ending: dict[str, list[Path]] = defaultdict(list)
-    for path in walk(folder):
+    for path in walk(folder, strict=False):
         is_ours = {"export", "sparv-workdir"} & set(path.relative_to(folder).parts)
         if path.suffix.lower() in _ENDINGS and path not in sources and not is_ours and not path.name.startswith("~$"):
             match = _BESIDE_A_SOURCE.search(path.name)
