@@ -1,7 +1,7 @@
 """Shuffling the dates of a corpus, and planting changes in its tokens."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -60,9 +60,19 @@ def choose_plants(
 
 
 def count_planted(
-    folder: Path, counts: Counts, period: np.ndarray, plants: pl.DataFrame, options: Options, cache: Path, seed: int
+    folder: Path,
+    counts: Counts,
+    period: np.ndarray,
+    plants: pl.DataFrame,
+    options: Options,
+    cache: Path,
+    seed: int,
+    then: Callable[[Source], Source] | None = None,
 ) -> Counts:
-    """Count a corpus again, changing the planted words' tokens from their break on. `period` is that of each text."""
+    """Count a corpus again, changing the planted words' tokens from their break on. `period` is that of each text.
+
+    `then` can change each source further.
+    """
     files = counts.texts["source"].to_numpy()
     sources = [
         dataclasses.replace(
@@ -72,6 +82,7 @@ def count_planted(
         )
         for number, source in enumerate(find_sources(folder, "conllu", options))
     ]
+    sources = list(map(then, sources)) if then else sources
     return with_periods(count_sources(sources, options, cache, lambda done, total: None)[0], period)
 
 

@@ -8,15 +8,16 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.model.changes import IS_TREND_ONLY
+from sparv_gramprof.model.changes import IS_TREND_ONLY, Changes
 
 _MOST_COMPARED = 20_000
 
 
-def find_words(scores: pl.DataFrame, lemma: str, pos: str | None = None) -> pl.DataFrame:
-    """Return the rows of a lemma, or of a target as it was written, in their order. Suggest others for a miss."""
-    lemma = unicodedata.normalize("NFC", lemma)
-    for column, spelling in (("lemma", lemma), ("target", lemma), ("lemma", lemma.strip())):
+def find_words(changes: Changes, lemma: str, pos: str | None = None) -> pl.DataFrame:
+    """Return the scores of a lemma, a target as it was written or an old spelling. Suggest others for a miss."""
+    scores, lemma = changes["scores"], unicodedata.normalize("NFC", lemma)
+    respelled = [("lemma", new) for new in changes["spellings"].filter(old=lemma.strip())["new"]]
+    for column, spelling in (("lemma", lemma), ("target", lemma), ("lemma", lemma.strip()), *respelled):
         if len(rows := scores.filter(pl.col(column) == spelling)):
             break
     else:

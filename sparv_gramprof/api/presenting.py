@@ -44,7 +44,7 @@ def story(changes: Changes, lemma: str, pos: str | None = None) -> Story | Varia
     """
     if pos is None and (variable := find_variable(changes.run, lemma)):
         return tell_variable(changes, variable)[0]
-    return tell(find_words(changes["scores"], lemma, pos).row(0, named=True), changes.run, described_senses(changes))
+    return tell(find_words(changes, lemma, pos).row(0, named=True), changes.run, described_senses(changes))
 
 
 def chart(changes: Changes, lemma: str, pos: str | None = None) -> Page:
@@ -52,7 +52,7 @@ def chart(changes: Changes, lemma: str, pos: str | None = None) -> Page:
     from sparv_gramprof.writers.report.page import page
 
     variable = find_variable(changes.run, lemma) if pos is None else None
-    word = {"lemma": "", "pos": None} if variable else find_words(changes["scores"], lemma, pos).row(0, named=True)
+    word = {"lemma": "", "pos": None} if variable else find_words(changes, lemma, pos).row(0, named=True)
     run = changes.run | {"variables": {variable: changes.run["variables"][variable]} if variable else {}}
     tables = {name: rows_about(table, word) for name, table in changes.tables.items() if "examples" not in name}
     return Page(page(dataclasses.replace(changes, tables=tables, run=run), 1, embedded=True), 600)

@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.pos is None and (variable := find_variable(changes.run, arguments.lemma)):
         parts, others = variable_parts(changes, variable), changes["scores"].to_dicts()
     else:
-        word, *others = find_words(changes["scores"], arguments.lemma, arguments.pos).to_dicts()
+        word, *others = find_words(changes, arguments.lemma, arguments.pos).to_dicts()
         parts = _parts(changes, word)
     console = Console(highlight=False)
     for part in parts:

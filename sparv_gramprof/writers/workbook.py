@@ -19,6 +19,7 @@ _FURTHER = (
     "variable_periods",
     "word_curves",
     "changepoints",
+    "reforms",
     "examples",
     "periods",
     "evaluation",

@@ -9,6 +9,7 @@ from sparv_gramprof.writers.prose.glossary import units
 from sparv_gramprof.writers.prose.grammar import tokens_in_texts
 from sparv_gramprof.writers.prose.numbers import counted
 from sparv_gramprof.writers.prose.periods import span
+from sparv_gramprof.writers.prose.reforms import summarise_spelling
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ def summarise(changes: Changes) -> Summary:
     if trends := trend_counts(changes):
         rising, falling = counted(trends.get("rising", 0), "word"), trends.get("falling", 0)
         found.append(f"In frequency, {rising} rose and {falling:,} fell.")
+    found += summarise_spelling(changes["reforms"], changes["respelled"])
     return Summary(corpus.get("name") or corpus.get("id") or "Corpus", headline, found, _trust(changes))
 
 

@@ -22,6 +22,7 @@ _SCRIPTS = (
     "charts",
     "trends",
     "groups",
+    "reforms",
     "overview",
     "ranking",
     "evidence",

@@ -17,6 +17,7 @@ from sparv_gramprof.writers.prose.senses import described_senses
 from sparv_gramprof.writers.prose.story import is_trend_only, tell
 from sparv_gramprof.writers.prose.summary import summarise, trend_counts
 from sparv_gramprof.writers.report.drift import class_series, largest_shifts
+from sparv_gramprof.writers.report.reforms import old_spellings, reform_cards
 from sparv_gramprof.writers.report.senses import sense_series
 from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, sparklines, step
 from sparv_gramprof.writers.report.variables import variable_pages, word_groups
@@ -155,6 +156,8 @@ def _meta(changes: Changes, words: pl.DataFrame, pages: int) -> dict[str, Any]:
         "statuses": {
             name: [status.wording, int((scores["status"] == name).sum())] for name, status in STATUSES.items()
         },
+        "reforms": reform_cards(changes),
+        "spellings": list(old_spellings(changes, words).items()),
         "trends": trend_counts(changes),
         "not_vocabulary": NOT_VOCABULARY,
         "without_finding": WITHOUT_FINDING,

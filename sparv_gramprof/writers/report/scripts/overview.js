@@ -52,6 +52,7 @@ async function overviewPage() {
     await sharedChangesSection(),
     trendsSection(),
     await replacementsSection(),
+    ...reformSections(),
     corpusSection(),
     driftSection(),
     section("About this report", meta.omitted, settingsList()),

@@ -66,14 +66,19 @@ const COLUMNS = [
   },
 ].filter(({ key }) => !["q", "trend"].includes(key) || words.some((word) => word[key] != null));
 
-/** Return the words that match a query, exact matches first. Case and accents are ignored. */
+const newSpellings = new Map(meta.spellings);
+
+/** Return the words that match a query or are its new spelling, exact matches first. Case and accents are ignored. */
 function search(query, among = ranking) {
   const typed = query.trim().normalize("NFC");
   const wanted = folded(typed);
   if (!typed) return among;
-  const found = among.filter((word) => (word.folded ??= folded(word.lemma)).includes(wanted));
+  const respelled = newSpellings.get(typed);
+  const found = among.filter(
+    (word) => (word.folded ??= folded(word.lemma)).includes(wanted) || word.lemma === respelled,
+  );
   return d3.sort(found, (word) =>
-    word.lemma === typed ? 0 : word.folded === wanted ? 1 : word.folded.startsWith(wanted) ? 2 : 3,
+    [typed, respelled].includes(word.lemma) ? 0 : word.folded === wanted ? 1 : word.folded.startsWith(wanted) ? 2 : 3,
   );
 }
 
