@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.calibration import scores_of
-from benchmarks.harness import ICEPAHC_PATTERN, data_folder, print_table
+from benchmarks.harness import data_folder, print_table
 from benchmarks.planting import choose_plants, count_planted
 from sparv_gramprof import Counts, Options, count
 from sparv_gramprof.model.tokens import Batch, Source

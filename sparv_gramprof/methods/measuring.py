@@ -21,7 +21,7 @@ from sparv_gramprof.stats.significance.shuffles import Shuffles
 from sparv_gramprof.stats.unit_counts import TOKENS_PER_UNIT, UnitCounts
 
 _COUNTS_AT_ONCE = 500_000
-_MATCHES_AT_THRESHOLD = 5
+_MATCHES_AT_THRESHOLD, _SECOND_TEST_SHARE = 15, 0.4
 _MOST_HELD = 30_000_000
 """Residuals that may wait for further rounds. Where most words change, this is what bounds the memory."""
 
@@ -153,7 +153,7 @@ def _within_spellings(
         return measured
     within = WithinSpelling(spellings, vectors, comparison)
     cells, tokens = vectors.cells_of(within.words), comparison.tokens.sum(axis=1)
-    largest_p = largest_p or settings.alpha / comparisons
+    largest_p = max(largest_p, settings.alpha * _SECOND_TEST_SHARE)
     most = min(settings.max_permutations, int(_MATCHES_AT_THRESHOLD / largest_p))
     test = PermutationTest(shuffles_of(comparison), len(p), len(z), settings.alpha, most)
 

@@ -13,7 +13,7 @@ from sparv_gramprof.profiles.vectors import Vectors
 from sparv_gramprof.stats.significance.covariates import adjusted_shares
 from sparv_gramprof.stats.unit_counts import UnitCounts
 
-_SLACK, _LEAST_KEPT = 2.0, 0.8
+_SLACK, _LEAST_KEPT = 1.25, 0.8
 _LEAST_REACH = 0.02
 """A spelling that touches fewer of a word's tokens than this cannot account for a finding."""
 
@@ -59,7 +59,7 @@ class WithinSpelling:
     def verdicts(self, z: Floats, within_z: Floats, within_p: Floats, largest_p: float) -> tuple[Floats, Bools]:
         """Return the z of each vector that is to be reported, and which words owe their change to spelling.
 
-        A change holds if its p within spellings is at most the `largest_p` of the changed words, or if four fifths of
+        A change holds if its p within spellings is at most `largest_p`, or if four fifths of
         its z remain. The z within spellings then says which categories carry it.
         """
         tested = np.flatnonzero(~np.isnan(within_z))

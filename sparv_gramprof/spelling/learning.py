@@ -76,7 +76,9 @@ def learn_rules(usage: Usage, pairs: pl.DataFrame) -> list[Learned]:
             rule = Rule(*candidates.select(_FIELDS).row(best))
             kind = "ending" if _is_ending(usage, rule, pairs) else "spelling"
             learned.append(Learned(rule.name, kind, rule, float(precision), old_share))
-            unexplained[np.isin(first, first[explained]) | np.isin(second, first[explained])] = False
+            # `lif → liv` leaves nothing for `lif → liva`, `lifva → liv` or `lik → lif` to explain.
+            joined = np.concatenate([first[explained], second[explained]])
+            unexplained[np.isin(first, first[explained]) | np.isin(second, joined)] = False
     return learned
 
 

@@ -7,11 +7,10 @@ import polars as pl
 from scipy.special import bdtr
 
 from sparv_gramprof.spelling.learning import DATED_Z, Learned, decline, share_of_old
-from sparv_gramprof.spelling.pairs import LEAST_DELAY
 from sparv_gramprof.spelling.substitutions import END, START, Rule, shared_start
 from sparv_gramprof.spelling.usage import Usage
 
-_FEWEST_LETTERS = 5
+_FEWEST_LETTERS, _LEAST_DELAY = 5, 0.15
 _LIKELY, _CERTAIN = 0.02, 1e-5
 _PRECISION = 0.8
 _MOST_WORDS = 200
@@ -44,7 +43,7 @@ def lone_rules(usage: Usage, pairs: pl.DataFrame, learned: Sequence[Learned], ex
     pairs = pairs.filter(
         pl.col("p") <= pl.when("is_alike").then(_LIKELY).otherwise(_CERTAIN),
         pl.max_horizontal(pl.col("before", "after").str.len_chars()) >= _FEWEST_LETTERS,
-        usage.mean_time[second] - usage.mean_time[first] >= LEAST_DELAY,
+        usage.mean_time[second] - usage.mean_time[first] >= _LEAST_DELAY,
         old["lemma"] != new["lemma"],
         ~old["form"].is_in(explained.implode()) & ~new["form"].is_in(explained.implode()),
     )

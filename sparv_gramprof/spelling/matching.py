@@ -48,9 +48,11 @@ def _evidence(usage: Usage, forms: Ints, old_share: Floats) -> Floats:
 
     A word of its own occurs in text t with a chance in proportion to the text's exposure e[t], and an old spelling in
     proportion to e[t] * s[t], where s is the share of old spellings. So each of its texts adds log(s[t] / sum(e * s)).
+    The texts are weighted by the root of the form's count, so that stray tokens of a common form count for little.
     """
     old_share = np.maximum(old_share, _SLIPS)
-    return usage.present[forms] @ np.log(old_share / (old_share @ usage.exposure))
+    weights = usage.counts[forms].sqrt()
+    return usage.texts[forms] * (weights @ np.log(old_share / (old_share @ usage.exposure))) / weights.sum(axis=1)
 
 
 def _prior() -> pl.Expr:

@@ -11,11 +11,9 @@ from sparv_gramprof.spelling.substitutions import near_pairs
 from sparv_gramprof.spelling.usage import Usage
 
 FEWEST_TEXTS = 3
-LEAST_DELAY = 0.15
-"""How much later one form must be to succeed another, in the mean rank of their texts' dates."""
 _MOST_FORMS = 25_000
 _LEAST_EXPECTED, _MOST_SHARED = 1.0, 0.35
-_MOST_SHARED_IF_MIXED, _MOST_MIXING = 0.8, 0.6
+_LEAST_LEAN, _MOST_MIXING = 0.08, 0.6
 
 
 def judged_pairs(usage: Usage) -> pl.DataFrame:
@@ -33,8 +31,7 @@ def judged_pairs(usage: Usage) -> pl.DataFrame:
     first, second = widespread[first], widespread[second]
     expected = usage.texts[first] * (usage.texts[second] / len(usage.time))
     avoiding = shared <= _MOST_SHARED * expected
-    doubtful = ~avoiding & (shared <= _MOST_SHARED_IF_MIXED * expected)
-    avoiding[doubtful] = _succeeds(usage, first[doubtful], second[doubtful])
+    avoiding[~avoiding] = _succeeds(usage, first[~avoiding], second[~avoiding])
     pairs = pairs.with_columns(first=first, second=second, shared=shared.astype(np.int64), avoiding=avoiding)
     pairs = pairs.filter(expected >= _LEAST_EXPECTED)
     # An old spelling also avoids the other inflections of the new one. Only the nearest form can be its respelling.
@@ -46,7 +43,10 @@ def judged_pairs(usage: Usage) -> pl.DataFrame:
 
 def _succeeds(usage: Usage, first: Ints, second: Ints) -> Bools:
     """Tell whether one form takes over from the other, through a time in which texts have both, as newspapers do."""
-    found = np.abs(usage.mean_time[second] - usage.mean_time[first]) >= LEAST_DELAY
+    rates = usage.counts / usage.counts.sum(axis=0).clip(1)
+    lean = rates @ usage.time / rates.sum(axis=1) - usage.time.mean()
+    is_early, is_late = lean <= -_LEAST_LEAN, lean >= _LEAST_LEAN
+    found = (is_early[first] & is_late[second]) | (is_late[first] & is_early[second])
     found[found] = _mixing(usage.counts[first[found]].toarray(), usage.counts[second[found]].toarray()) <= _MOST_MIXING
     return found
 

@@ -15,6 +15,7 @@ import sparv_gramprof as gramprof
 from sparv_gramprof.writers.report import payload
 from tests.awkward import FORMULA, MARKUP, RENAMED, counted_by_hand, unpacked, write_awkward
 from tests.replacing import BODY, SETTINGS, write_grouped, write_replacing
+from tests.spelling import reform
 from tests.variables import planted
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -272,3 +273,12 @@ def test_a_group_is_shown_in_the_overview_and_on_its_words_pages(visit, tmp_path
     page.get_by_text("all 4 →").click()
     expect(page.locator(".count")).to_have_text("4 words")
     assert set(listed(page)) == set(BODY)
+def test_a_reform_has_one_card_and_an_old_spelling_finds_its_word(visit, tmp_path):
+    counts = gramprof.count(reform.write_reform(tmp_path / "source", ending=True))
+    html = gramprof.report(gramprof.score(counts, periods="decade", **QUICK)).html
+    page = visit(html)
+    drawn(page)
+    expect(page.locator(".reform .plot > svg")).to_have_count(3)
+    expect(page.locator(".reform", has_text="q → k")).to_contain_text("0% in 1800–1859, and 100% in 1860–1917")
+    word = reform.RESPELLED[0]
+    assert listed(visit(html, "words", q=reform.old(word))) == [word]
