@@ -14,7 +14,7 @@ def similar(changes: Changes, lemma: str, pos: str | None = None) -> pl.DataFram
     Raises:
         GramprofError: If there is no such word. The message names near matches.
     """
-    word = find_words(changes["scores"], lemma, pos).row(0, named=True)
+    word = find_words(changes, lemma, pos).row(0, named=True)
     if word["group"] is None:
         return changes["scores"].clear()
     is_other = pl.col("lemma").ne_missing(word["lemma"]) | pl.col("pos").ne_missing(word["pos"])

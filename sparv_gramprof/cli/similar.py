@@ -29,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Print the word's group, and the words that it replaces or gives way to."""
     folder = export_folder(user_path(arguments.folder))
-    changes = Changes({name: read_table(folder, name) for name in ("scores", "groups", "replacements")})
-    word, *others = find_words(changes["scores"], arguments.lemma, arguments.pos).to_dicts()
+    changes = Changes({name: read_table(folder, name) for name in ("scores", "groups", "replacements", "spellings")})
+    word, *others = find_words(changes, arguments.lemma, arguments.pos).to_dicts()
     console = Console(highlight=False)
     for part in (*_group(changes, word), *_replacements(changes, word)):
         console.print(part)

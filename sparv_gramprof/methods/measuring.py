@@ -21,7 +21,7 @@ from sparv_gramprof.stats.significance.shuffles import Shuffles
 from sparv_gramprof.stats.unit_counts import TOKENS_PER_UNIT, UnitCounts
 
 _COUNTS_AT_ONCE = 500_000
-_MATCHES_AT_THRESHOLD, _SECOND_TEST_SHARE = 15, 0.4
+_SPLITS_AT_ONCE = 7
 _MOST_HELD = 30_000_000
 """Residuals that may wait for further rounds. Where most words change, this is what bounds the memory."""
 
@@ -147,25 +147,15 @@ def _within_spellings(
     """Test the respelled words that seem to have changed once more, with their spelling held still."""
     p, z = measured.change.p, measured.change.z
     # Several comparisons share one false discovery rate, so any p up to alpha may yet be called a change.
-    largest_p = p[q_values(p) <= settings.alpha].max(initial=0)
     is_changed = (q_values(p, sample_sizes(comparison)) if comparisons == 1 else p) <= settings.alpha
     if not (spellings := OldSpellings.of(comparison.table, is_changed)):
         return measured
-    within = WithinSpelling(spellings, vectors, comparison)
-    cells, tokens = vectors.cells_of(within.words), comparison.tokens.sum(axis=1)
-    largest_p = max(largest_p, settings.alpha * _SECOND_TEST_SHARE)
-    most = min(settings.max_permutations, int(_MATCHES_AT_THRESHOLD / largest_p))
-    test = PermutationTest(shuffles_of(comparison), len(p), len(z), settings.alpha, most)
-
-    def first_round(rows: slice) -> Residuals:
-        numbers, words = _unit_counts(vectors, comparison, cells[rows])
-        word = vectors.word[vectors.starts[numbers]]
-        return test.start(Residuals.of(words, within.shares(words, cells[rows]), numbers, word, tokens[word]))
-
+    within = WithinSpelling(spellings, vectors, comparison, shuffles_of(comparison))
+    cells = vectors.cells_of(within.words)
+    pieces = [cells[rows] for rows in _whole_words(vectors.word[cells], _SPLITS_AT_ONCE * len(comparison.columns))]
     with threadpool_limits(1, "blas"):
-        still_open = list(ordered_map(first_round, _whole_words(vectors.word[cells], len(comparison.columns))))
-        test.settle(still_open, comparisons * int(np.count_nonzero(~np.isnan(p))), 1)
-    z, is_spelling = within.verdicts(z, test.z, test.p_values(), largest_p)
+        list(ordered_map(lambda some: within.test(_unit_counts(vectors, comparison, some)[1], some), pieces))
+    z, is_spelling = within.verdicts(z)
     return replace(measured, change=Tested(p, z), is_spelling=is_spelling)
 
 

@@ -75,6 +75,7 @@ def learn_rules(usage: Usage, pairs: pl.DataFrame) -> list[Learned]:
         if _leads_forward(usage, first[evidence], second[evidence], old_share, learned):
             rule = Rule(*candidates.select(_FIELDS).row(best))
             kind = "ending" if _is_ending(usage, rule, pairs) else "spelling"
+            rule = rule._replace(right=END) if kind == "ending" and not rule.right else rule
             learned.append(Learned(rule.name, kind, rule, float(precision), old_share))
             # `lif → liv` leaves nothing for `lif → liva`, `lifva → liv` or `lik → lif` to explain.
             joined = np.concatenate([first[explained], second[explained]])

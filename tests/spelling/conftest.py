@@ -3,7 +3,7 @@ import pytest
 from sparv_gramprof import count, score
 from tests.spelling.reform import write_reform
 
-SETTINGS = {"periods": "decade", "families": ["morphology", "syntax"], "unit": "text", "max_permutations": 2000}
+SETTINGS = {"periods": "decade", "families": ["morphology", "syntax"], "unit": "text", "alpha": 0.01}
 
 
 @pytest.fixture(scope="session")

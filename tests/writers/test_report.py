@@ -273,6 +273,8 @@ def test_a_group_is_shown_in_the_overview_and_on_its_words_pages(visit, tmp_path
     page.get_by_text("all 4 →").click()
     expect(page.locator(".count")).to_have_text("4 words")
     assert set(listed(page)) == set(BODY)
+
+
 def test_a_reform_has_one_card_and_an_old_spelling_finds_its_word(visit, tmp_path):
     counts = gramprof.count(reform.write_reform(tmp_path / "source", ending=True))
     html = gramprof.report(gramprof.score(counts, periods="decade", **QUICK)).html
