@@ -105,7 +105,7 @@ def _words(concordance: Concordance, typed: str, pos: str | None) -> tuple[tuple
         lemma = Lexicon(**index.counts.settings["lexicon"]).spell(pl.Series([lemma]))[0]
         lemma = index.refiling.aliases.get(lemma, lemma) if index.refiling else lemma
     try:
-        rows = find_words(scores, lemma, pos)
+        rows = find_words(concordance.changes, lemma, pos)
     except GramprofError:
         counted = [
             word for word in concordance.unlisted(lemma) if pos is None or (word[1] or "").upper() == pos.upper()

@@ -19,6 +19,7 @@ TAGGED = ANALYSIS[:3]
 _LEAST_SHARE, _LEAST_RATIO = 0.02, 0.1
 _ENOUGH_TOKENS = 20
 _SAME_LEMMA, _SAME_POS = 3.0, 2.0
+_NAME_SHARE, _NAME_TOKENS = 0.8, 5
 _MOSTLY = 2 / 3
 
 _IS_PLAUSIBLE = pl.col("new_tokens") >= pl.min_horizontal(
@@ -116,9 +117,14 @@ def _words(pairs: pl.DataFrame, movable: pl.DataFrame, tagged: pl.DataFrame, nam
     words = words.with_columns(is_own=same_lemma & same_pos & _IS_PLAUSIBLE, likelihood=likelihood)
     best = words.sort("is_own", "likelihood", "to_lemma", "to_pos", descending=True).unique(TAGGED, keep="first")
 
+    tokens = pl.col("tokens").sum().over("form")
+    capitals = (pl.col("tokens") * _has_capital(lemma)).sum().over("form")
+    is_name = (capitals >= _NAME_SHARE * tokens) & (tokens >= _NAME_TOKENS)
     is_rare = pl.col("new_total") < _ENOUGH_TOKENS
     stays = (
         (lemma.is_in(named) & (to_lemma != lemma))
+        # A form that nearly always has a capital is a name, such as Brandt, and not the word brant.
+        | (is_name & ~_has_capital(to_lemma))
         # The tagger knew the ending, so what it says of the token may be the very change that is studied.
         | (pl.col("is_ending") & (to_lemma == lemma))
         # A rare new form says less about the tagger than a lemma that other forms have too.
@@ -126,6 +132,10 @@ def _words(pairs: pl.DataFrame, movable: pl.DataFrame, tagged: pl.DataFrame, nam
     )
     kept = {f"to_{name}": pl.when(stays).then(name).otherwise(f"to_{name}") for name in ("lemma", "pos")}
     return best.select(*TAGGED, "new", "rule", "is_ending", "tokens", **kept)
+
+
+def _has_capital(words: pl.Expr) -> pl.Expr:
+    return words.str.contains(r"^\p{Lu}")
 
 
 def _lemmas(words: pl.DataFrame, tagged: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:

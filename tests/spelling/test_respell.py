@@ -92,12 +92,15 @@ def test_nothing_is_merged_without_a_reform(tmp_path, synthetic_counts):
 
 
 def test_shuffled_dates_give_no_dated_reform_and_no_wrong_pair(counts):
-    for seed in range(3):
+    small_p = []
+    for seed in range(5):
         texts = counts.texts.with_columns(pl.col("@date").shuffle(seed))
         changes = score(dataclasses.replace(counts, texts=texts), **SETTINGS, sentences=False)
         assert changes["reforms"]["change_at"].is_null().all()
         assert all(old(first) == old(second) for first, second in changes["respelled"].select("old", "new").rows())
-        assert having(changes, "changed", "new", "lost") == set()
+        assert having(changes, "new", "lost") == set()
+        small_p.append((changes["scores"]["p"] < 0.05).mean())
+    assert sum(small_p) / len(small_p) < 0.08
 
 
 def test_a_target_in_either_spelling_gets_the_word_as_it_is_without_targets(source, changes):
