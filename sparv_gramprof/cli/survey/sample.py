@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from sparv_gramprof.config.formats import FORMATS
 from sparv_gramprof.errors import GramprofError
 from sparv_gramprof.model.tokens import ATTRIBUTE, TOKENS, WHOLE_TAG, Batch
 from sparv_gramprof.readers.raw import tei_texts
+from sparv_gramprof.readers.sources import find_sources
 
 _MOST_BYTES, _MOST_FILES = 150 * 2**20, 300
 _BATCH_BYTES = 40 * 2**20
@@ -107,10 +107,10 @@ def _spread(files: list[Path]) -> list[Path]:
 
 def _annotated(path: Path, kind: str, options: Options, sample: Sample) -> pl.DataFrame:
     """Return the texts of a file, and add its first tokens to the sample."""
-    reader = import_module(f"sparv_gramprof.readers.{FORMATS[kind].reader}")
+    (source,) = find_sources(path, kind, options)
     texts = [sample.texts.select("name")]
-    batch: Batch
-    for batch in islice(reader.read(path, options), None if sample.is_whole else 1):
+    for batch in islice(source.read(), None if sample.is_whole else 1):
+        assert isinstance(batch, Batch)  # Only the paper's counts are not, and they are not sampled.
         if len(texts) == 1 and len(batch.tokens):
             last = batch.tokens["sentence"].head(_TOKENS_PER_FILE)[-1]
             sample.tokens.append(batch.tokens.select(*TOKENS).filter(pl.col("sentence") <= last))
