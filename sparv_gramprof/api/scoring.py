@@ -47,7 +47,7 @@ def score_with(
     described = {"corpus": corpus} if corpus else {}
     changes = scorer.score(options, cache=cache)
     changes = dataclasses.replace(changes, run=described | changes.run)
-    changes = with_queries(changes, counts, scorer.table(options).design.placing, options)
+    changes = with_queries(changes, counts, scorer.table(options).design.timeline, options)
     changes = with_curves(changes, counts, scorer.table(options), options)
     omitted = changes["left_out"]
     reasons = omitted.group_by("reason", maintain_order=True).agg(texts=pl.len(), tokens=pl.col("tokens").sum())

@@ -38,7 +38,7 @@ class _Piece(NamedTuple):
 
 def gather(vectors: Vectors, words: pl.DataFrame, sides: Bools) -> Cases:
     """Return the cases for some rows of `scores`, given `Cases.sides`."""
-    table, period = vectors.table, vectors.table.design.placing.period
+    table, period = vectors.table, vectors.table.design.timeline.period
     morphology = vectors.labels.filter(family=MORPHOLOGY)["category"].unique().implode()
     words = words.with_row_index("case").with_columns(
         is_morphology=pl.col("category").is_in(morphology).fill_null(False)
@@ -97,7 +97,7 @@ def _relatives(words: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
 
 def _text_groups(table: Table) -> tuple[dict[str, str], Ints, pl.DataFrame]:
     """Group the texts by `period`, `genre` and `author`. Return the attributes' names, each text's group, and those."""
-    attributes, period = Attributes(table.counts.texts, table.settings), table.design.placing.period
+    attributes, period = Attributes(table.counts.texts, table.settings), table.design.timeline.period
     genres = [name for name in attributes.names if re.fullmatch(_GENRE, name) and name not in table.settings.strata]
     names = {"genre": next(iter(genres), None), "author": author_attribute(attributes.names)}
     texts = pl.DataFrame({"period": period})

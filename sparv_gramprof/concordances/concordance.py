@@ -146,8 +146,8 @@ class Concordance:
             hits = self._of_variable(what, shards, texts)
         else:
             hits = self._of_query(what.query, shards, texts)
-        placing = self.index.texts.design.placing
-        by_date = np.argsort(np.lexsort((placing.time, placing.period)))
+        timeline = self.index.texts.design.timeline
+        by_date = np.argsort(np.lexsort((timeline.time, timeline.period)))
         return hits.sort(pl.Series("order", by_date[hits["text"].to_numpy()]), pl.exclude("text"))
 
     def _of_variable(self, wanted: Matches, shards: list[int], texts: Bools) -> pl.DataFrame:

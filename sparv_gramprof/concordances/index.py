@@ -65,7 +65,7 @@ class Index:
     @property
     def periods(self) -> list[str]:
         """The labels of the periods."""
-        return self.texts.design.placing.labels
+        return self.texts.design.timeline.labels
 
 
 def _labels(table: Table, options: Options) -> pl.DataFrame:

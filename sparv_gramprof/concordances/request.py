@@ -32,7 +32,7 @@ class Where:
 
     def texts(self, index: Index) -> Bools:
         """Tell which texts are chosen."""
-        period, counts = index.texts.design.placing.period, index.counts
+        period, counts = index.texts.design.timeline.period, index.counts
         first = 0 if self.period is None else _period(index, self.period)
         last = len(index.periods) if self.period is None else first
         last = last if self.until is None else _period(index, self.until)
@@ -119,7 +119,7 @@ def _period(index: Index, typed: str) -> int:
     """Return the number of a period, given its label as in the tables or the report, or a year that only it has."""
     name = typed if typed in index.periods else clean(typed).replace("–", "-")
     if name not in index.periods and name.isdecimal():
-        dated = {label: ends for label, ends in index.texts.design.placing.ends.items() if ends}
+        dated = {label: ends for label, ends in index.texts.design.timeline.ends.items() if ends}
         years = {label: [int(end[0] + end[1:].partition("-")[0]) for end in ends] for label, ends in dated.items()}
         if len(found := [label for label, (first, last) in years.items() if first <= int(name) <= last]) == 1:
             name = found[0]

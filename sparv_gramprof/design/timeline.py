@@ -1,4 +1,4 @@
-"""Placing each text in a period, or leaving it out for a stated reason."""
+"""Timeline each text in a period, or leaving it out for a stated reason."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -27,7 +27,7 @@ _HOW_TO_DATE = """Give dates in one of these ways:
 
 
 @dataclass(frozen=True)
-class Placing:
+class Timeline:
     """Where the texts belong.
 
     Attributes:
@@ -54,7 +54,7 @@ class Placing:
         return self.axis == "period" or all(ends or name[:3].isdecimal() for name, ends in self.ends.items())
 
 
-def place(attributes: Attributes, options: TextOptions, original: Ints | None = None) -> Placing:
+def place(attributes: Attributes, options: TextOptions, original: Ints | None = None) -> Timeline:
     """Place texts by their date, or by `period_attribute`. Those that have an `original` are left out as copies."""
     original = np.full(len(attributes), -1) if original is None else original
     selected = _selected(attributes, options) & (original < 0)
@@ -83,10 +83,10 @@ def place(attributes: Attributes, options: TextOptions, original: Ints | None = 
             hint=f"Check sparv_gramprof.periods against the texts' {axis}.",
         )
     reasons = pl.Series(reason, dtype=pl.String).replace("", None)
-    return Placing(labels, period, reasons, axis, np.where(selected, time, np.nan), original, ends)
+    return Timeline(labels, period, reasons, axis, np.where(selected, time, np.nan), original, ends)
 
 
-Placed = tuple[dict[str, Ends], Ints, np.ndarray[tuple[int, ...], np.dtype[np.object_]], Floats]
+_Assignment = tuple[dict[str, Ends], Ints, np.ndarray[tuple[int, ...], np.dtype[np.object_]], Floats]
 
 
 def date_attributes(attributes: Attributes) -> list[str]:
@@ -117,7 +117,7 @@ def _selected(attributes: Attributes, options: TextOptions) -> Bools:
     return selected
 
 
-def _by_value(column: pl.Series, selected: Bools, options: TextOptions) -> Placed:
+def _by_value(column: pl.Series, selected: Bools, options: TextOptions) -> _Assignment:
     periods = named_periods(options.periods, column.filter(selected).drop_nulls().unique().to_list())
     index = {value: number for number, values in enumerate(periods.values()) for value in values}
     period = column.replace_strict(index, default=-1, return_dtype=pl.Int64).fill_null(-1).to_numpy()
@@ -125,7 +125,7 @@ def _by_value(column: pl.Series, selected: Bools, options: TextOptions) -> Place
     return {name: name_ends(name) for name in periods}, period, reason, np.where(period < 0, np.nan, period)
 
 
-def _by_date(attributes: Attributes, names: list[str], selected: Bools, options: TextOptions) -> Placed:
+def _by_date(attributes: Attributes, names: list[str], selected: Bools, options: TextOptions) -> _Assignment:
     start, end, known = np.zeros(len(attributes), np.int64), np.zeros(len(attributes), np.int64), ~selected
     written = pl.repeat(None, len(attributes), dtype=pl.String, eager=True)
     for name in names:

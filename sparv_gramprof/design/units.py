@@ -14,7 +14,7 @@ from sparv_gramprof.design.copies import originals
 from sparv_gramprof.design.dependence import Grouping, dependent_texts, naming_attributes
 from sparv_gramprof.design.rare_words import RareWords
 from sparv_gramprof.design.split_texts import with_split_texts
-from sparv_gramprof.design.timeline import Placing, place
+from sparv_gramprof.design.timeline import Timeline, place
 from sparv_gramprof.model.counts import BLOCKS, TEXT_SIZES, Counts
 from sparv_gramprof.model.word_forms import forms_by_text
 
@@ -29,7 +29,7 @@ class Design:
     """The columns of the table of counts, ordered by period. A unit has one for each period and stratum that it is in.
 
     Attributes:
-        placing: The periods, and the texts in them.
+        timeline: The periods, and the texts in them.
         kind: What a unit is: `text`, an attribute's name, `work` (found from the content), `block` or `token`.
         reason: A sentence on why it is that.
         unit: Each text's unit before pooling, or -1. Where blocks or tokens are resampled, it is the text itself.
@@ -42,7 +42,7 @@ class Design:
         notes: What the user should know about this.
     """
 
-    placing: Placing
+    timeline: Timeline
     kind: str
     reason: str
     unit: Ints
@@ -61,14 +61,14 @@ def make_design(counts: Counts, options: TextOptions, resamples: bool = True) ->
     For a method that never `resamples`, no unit is chosen from the data.
     """
     attributes = Attributes(counts.texts, options)
-    placing, forms = place(attributes, options), cache(lambda: forms_by_text(counts))
+    timeline, forms = place(attributes, options), cache(lambda: forms_by_text(counts))
     if not counts.settings["has_sentences"]:
-        return _token_design(counts.texts["tokens"].to_numpy(), placing)
-    if options.copies == "once" and ((original := originals(forms(), placing.time, counts.texts)) >= 0).any():
+        return _token_design(counts.texts["tokens"].to_numpy(), timeline)
+    if options.copies == "once" and ((original := originals(forms(), timeline.time, counts.texts)) >= 0).any():
         # If only copies stand against the originals, they are what the user compares, such as two editions.
-        is_kept = (original < 0) & (placing.period >= 0)
-        placing = place(attributes, options, original) if len(np.unique(placing.period[is_kept])) > 1 else placing
-    texts = counts.texts.select("name", *TEXT_SIZES, period=pl.Series(placing.period)).with_row_index("text")
+        is_kept = (original < 0) & (timeline.period >= 0)
+        timeline = place(attributes, options, original) if len(np.unique(timeline.period[is_kept])) > 1 else timeline
+    texts = counts.texts.select("name", *TEXT_SIZES, period=pl.Series(timeline.period)).with_row_index("text")
     strata = [attributes.get(name, "strata").fill_null("") for name in options.strata]
     texts = texts.with_columns(
         stratum=pl.concat_str(pl.lit(""), *strata, separator="\t").rank("dense") if strata else 0
@@ -85,23 +85,23 @@ def make_design(counts: Counts, options: TextOptions, resamples: bool = True) ->
             f"Each period is a single text, so blocks of sentences were resampled instead of texts. {_THESE_TEXTS}"
         ]
         grouping = alone._replace(kind="block", reason=notes[0])
-    elif _is_one_per_period(texts, (grouping := _chosen(forms(), attributes, placing)).unit, options):
+    elif _is_one_per_period(texts, (grouping := _chosen(forms(), attributes, timeline)).unit, options):
         notes = [f"Each period is a single {grouping.kind}, so its texts were resampled instead. {_THESE_TEXTS}"]
         grouping = alone._replace(reason=notes[0])
     if options.unit == "block":
         notes = [f"Blocks of sentences were resampled instead of texts. {_THESE_TEXTS}"]
-    return replace(_pooled(texts, placing, grouping, options), notes=notes)
+    return replace(_pooled(texts, timeline, grouping, options), notes=notes)
 
 
-def _chosen(forms: csr_array, attributes: Attributes, placing: Placing) -> Grouping:
-    rows = np.flatnonzero(placing.period >= 0)
-    time = placing.time[rows].astype(np.int64)
+def _chosen(forms: csr_array, attributes: Attributes, timeline: Timeline) -> Grouping:
+    rows = np.flatnonzero(timeline.period >= 0)
+    time = timeline.time[rows].astype(np.int64)
     found = ((name, attributes.find(name)) for name in naming_attributes(attributes.names))
     named = {name: values.gather(rows) for name, values in found if values is not None}
     files = attributes.get("file", "unit").gather(rows).rank("dense").to_numpy().astype(np.int64) - 1
     hints = {"source file": files, "date": np.unique(time, return_inverse=True)[1]}
     rare = RareWords(forms if len(rows) == forms.shape[0] else forms[rows], time)
-    grouping = dependent_texts(rare, placing.period[rows], named, hints)
+    grouping = dependent_texts(rare, timeline.period[rows], named, hints)
     return with_split_texts(grouping, attributes.get("text", "unit").gather(rows), files, time)
 
 
@@ -111,8 +111,8 @@ def _is_one_per_period(texts: pl.DataFrame, unit: Ints, options: TextOptions) ->
     return filled.is_unique().all() and (len(filled) < BLOCKS or options.compare != "all")
 
 
-def _pooled(texts: pl.DataFrame, placing: Placing, grouping: Grouping, options: TextOptions) -> Design:
-    unit = np.full(len(placing.period), -1)
+def _pooled(texts: pl.DataFrame, timeline: Timeline, grouping: Grouping, options: TextOptions) -> Design:
+    unit = np.full(len(timeline.period), -1)
     unit[texts["text"].to_numpy()] = grouping.unit
     texts = texts.with_columns(unit=pl.Series(grouping.unit, dtype=pl.Int64))
     if grouping.kind == "block":
@@ -123,16 +123,18 @@ def _pooled(texts: pl.DataFrame, placing: Placing, grouping: Grouping, options: 
     texts = texts.join(_pools(texts, len(appearances), options), on="unit")
     texts = texts.with_columns(column=pl.struct(*cell, "cluster").rank("dense") - 1)
     columns = texts.group_by("column").agg(pl.col(*cell, "cluster").first(), pl.col("tokens").sum()).sort("column")
-    column = np.full((len(placing.period), BLOCKS), -1, np.int32)
+    column = np.full((len(timeline.period), BLOCKS), -1, np.int32)
     if grouping.kind == "block":
         column[texts["text"].to_numpy(), texts["block"].to_numpy()] = texts["column"].to_numpy()
     else:
         column[texts["text"].to_numpy()] = texts["column"].to_numpy()[:, None]
     period, stratum, cluster = (columns[name].cast(pl.Int64).to_numpy() for name in (*cell, "cluster"))
-    per_period = np.bincount(appearances.unique(["period", "unit"])["period"].to_numpy(), minlength=len(placing.labels))
+    per_period = np.bincount(
+        appearances.unique(["period", "unit"])["period"].to_numpy(), minlength=len(timeline.labels)
+    )
     tokens = columns["tokens"].cast(float).to_numpy()
     kind, reason = grouping.kind, grouping.reason
-    return Design(placing, kind, reason, unit, column, period, stratum, cluster, tokens, per_period, [])
+    return Design(timeline, kind, reason, unit, column, period, stratum, cluster, tokens, per_period, [])
 
 
 def _pools(texts: pl.DataFrame, appearances: int, options: TextOptions) -> pl.DataFrame:
@@ -153,15 +155,15 @@ def _pools(texts: pl.DataFrame, appearances: int, options: TextOptions) -> pl.Da
     return units.with_columns(pool=pool).select("unit", cluster=pl.struct(*cell, "pool").rank("dense") - 1)
 
 
-def _token_design(text_tokens: Ints, placing: Placing) -> Design:
+def _token_design(text_tokens: Ints, timeline: Timeline) -> Design:
     """Give each period a number of pools. Its counts arrive in the first, and are then dealt out at random."""
     note = "The counts have no texts, so tokens were resampled. This overstates the evidence for change."
-    is_placed = placing.period >= 0
-    tokens = np.bincount(placing.period[is_placed], text_tokens[is_placed], len(placing.labels))
-    period = np.repeat(np.unique(placing.period[is_placed]), _TOKEN_POOLS)
-    first = np.where(is_placed, np.searchsorted(period, placing.period), -1)
+    is_placed = timeline.period >= 0
+    tokens = np.bincount(timeline.period[is_placed], text_tokens[is_placed], len(timeline.labels))
+    period = np.repeat(np.unique(timeline.period[is_placed]), _TOKEN_POOLS)
+    first = np.where(is_placed, np.searchsorted(period, timeline.period), -1)
     return Design(
-        placing,
+        timeline,
         kind="token",
         reason=note,
         unit=np.where(is_placed, np.arange(len(is_placed)), -1),

@@ -75,7 +75,7 @@ def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, see
             `number` to draw, and the share of the tokens that is `sampled` (null for all).
         seed: Of the random numbers.
     """
-    counts, period = table.counts, table.design.placing.period
+    counts, period = table.counts, table.design.timeline.period
     wanted = wanted.with_row_index("want").with_columns(pl.col("word").cast(pl.Int64))
     cells = _cells(table, derived, wanted)
     first, last, most = (wanted[name].to_numpy() for name in ("first", "last", "number"))

@@ -56,10 +56,10 @@ class Scorer:
         analysis = self._analyse(options, cache)
         design = analysis.table.design
         unit, reason = (design.kind, design.reason) if analysis.method.effects else (None, None)
-        run: dict[str, Any] = {"axis": design.placing.axis, "unit": unit, "unit_reason": reason}
+        run: dict[str, Any] = {"axis": design.timeline.axis, "unit": unit, "unit_reason": reason}
         run |= {
-            "axis_is_time": design.placing.is_time,
-            "periods": design.placing.ends,
+            "axis_is_time": design.timeline.is_time,
+            "periods": design.timeline.ends,
             "compared": analysis.span.names(),
             "texts_compared": analysis.period_sizes["texts"].sum(),
             "has_sentences": analysis.table.counts.settings["has_sentences"],

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.config import Options
-from sparv_gramprof.design.timeline import Placing
+from sparv_gramprof.design.timeline import Timeline
 from sparv_gramprof.korp.cqp import link
 from sparv_gramprof.korp.queries import Queries
 from sparv_gramprof.korp.text_conditions import TextConditions
@@ -19,7 +19,7 @@ _MOST_LETTERS = 10_000_000
 """Of the queries for other values than the findings' own. A query may have to name many texts."""
 
 
-def with_queries(changes: Changes, counts: Counts, placing: Placing, options: Options) -> Changes:
+def with_queries(changes: Changes, counts: Counts, timeline: Timeline, options: Options) -> Changes:
     """Add the tables `queries` and `value_queries`: a CQP query and a link to Korp for each side of each finding.
 
     `hits` is the number of hits to expect, or null where CQP cannot select just the tokens that were counted.
@@ -30,7 +30,7 @@ def with_queries(changes: Changes, counts: Counts, placing: Placing, options: Op
     )
     rows, others = [], []
     if len(findings) and counts.settings["has_sentences"]:
-        queries, sides = Queries(changes, counts, options), TextConditions(counts, placing, options)
+        queries, sides = Queries(changes, counts, options), TextConditions(counts, timeline, options)
         rows = list(_rows(findings, queries, sides, options))
         letters = 0
         for row in _rows(_other_values(changes), queries, sides, options):

@@ -4,7 +4,7 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.design.attributes import Attributes
-from sparv_gramprof.design.timeline import Placing
+from sparv_gramprof.design.timeline import Timeline
 from sparv_gramprof.korp.cqp import Condition, among
 from sparv_gramprof.model.counts import CORPUS, Counts
 
@@ -15,23 +15,23 @@ _LONGEST_EXCLUSION = 1_000
 class TextConditions:
     """Conditions that select the texts of a run of periods."""
 
-    def __init__(self, counts: Counts, placing: Placing, options: Options) -> None:
-        self._texts, self._placing, self._options = counts.texts, placing, options
+    def __init__(self, counts: Counts, timeline: Timeline, options: Options) -> None:
+        self._texts, self._timeline, self._options = counts.texts, timeline, options
         self._attributes = Attributes(counts.texts, options)
         self._known: dict[tuple[str, str], tuple[Condition, list[str]]] = {}
 
     def __getitem__(self, side: tuple[str, str]) -> tuple[Condition, list[str]]:
         """Given the first and last period, return the condition on a text, and the corpora with such texts."""
         if side not in self._known:
-            first, last = map(self._placing.labels.index, side)
-            inside = pl.Series((self._placing.period >= first) & (self._placing.period <= last))
+            first, last = map(self._timeline.labels.index, side)
+            inside = pl.Series((self._timeline.period >= first) & (self._timeline.period <= last))
             corpora = self._texts.get_column(CORPUS, default=pl.Series([None] * len(inside))).filter(inside)
             self._known[side] = self._test(inside), corpora.drop_nulls().unique().sort().to_list()
         return self._known[side]
 
     def _test(self, inside: pl.Series) -> Condition:
         """Select texts by what placed them in periods. Add `where`, end dates and ids only while others slip in."""
-        axes, alternatives = self._placing.axis.split(" or "), []
+        axes, alternatives = self._timeline.axis.split(" or "), []
         matched, left = inside & False, inside
         for name in axes:
             if (values := self._attributes.find(name)) is not None and (left & values.is_not_null()).any():

@@ -20,7 +20,7 @@ class _InexpressibleError(Exception):
 def variable_queries(variables: list[Variable], changes: Changes, texts: Texts, options: Options) -> pl.DataFrame:
     """Return the table `variable_queries`. A variant that CQP cannot express has no row."""
     periods, korp = changes["periods"].filter(pl.col("texts") > 0)["period"], options.korp
-    in_texts, corpora = TextConditions(texts.counts, texts.design.placing, options)[periods[0], periods[-1]]
+    in_texts, corpora = TextConditions(texts.counts, texts.design.timeline, options)[periods[0], periods[-1]]
     writer = CqpWriter(korp.attributes or {}, "" if texts.is_compared.all() else in_texts.cqp)
     rows = []
     for variable in variables:

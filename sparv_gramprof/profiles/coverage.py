@@ -17,7 +17,7 @@ _JUMP_FACTOR, _JUMP_FLOOR, _JUMP_POINTS, _JUMP_ERRORS = 2, 0.01, 0.25, 3
 def period_sizes(table: Table) -> pl.DataFrame:
     """Return each period's size, and the shares of its annotated tokens that have a lemma, features and a parse."""
     texts = table.counts.texts.select(TEXT_SIZES).with_columns(texts=(pl.col("tokens") > 0).cast(pl.Int64))
-    sums = grouping(table.design.placing.period, len(table.periods)) @ texts.to_numpy()
+    sums = grouping(table.design.timeline.period, len(table.periods)) @ texts.to_numpy()
     read = pl.col("tokens") - pl.col("skipped")
     return pl.DataFrame(sums, texts.columns, orient="row").with_columns(
         period=pl.Series(table.periods),
@@ -58,7 +58,7 @@ def category_presence(vectors: Vectors) -> pl.DataFrame:
 
 def left_out(table: Table) -> pl.DataFrame:
     """Return the texts without a period, and the files without tokens."""
-    texts = table.counts.texts.select(file="source", text="name", tokens="tokens", reason=table.design.placing.reason)
+    texts = table.counts.texts.select(file="source", text="name", tokens="tokens", reason=table.design.timeline.reason)
     empty = pl.DataFrame({"file": pl.Series(table.counts.sources, dtype=pl.String)})
     empty = empty.join(texts, on="file", how="anti", maintain_order="left")
     empty = empty.with_columns(tokens=pl.lit(0, pl.Int64), reason=pl.lit("no tokens"))
@@ -67,7 +67,7 @@ def left_out(table: Table) -> pl.DataFrame:
 
 def copies(table: Table) -> pl.DataFrame:
     """Return the texts that were left out as copies, each with the text that stands for it."""
-    texts, original = table.counts.texts, table.design.placing.original
+    texts, original = table.counts.texts, table.design.timeline.original
     kept = texts[original[original >= 0]].select(original_file="source", original_text="name")
     return texts.filter(original >= 0).select(file="source", text="name").hstack(kept)
 

@@ -53,7 +53,7 @@ class Table:
     @property
     def periods(self) -> list[str]:
         """The labels of the periods."""
-        return self.design.placing.labels
+        return self.design.timeline.labels
 
     @property
     def words(self) -> pl.DataFrame:
@@ -105,11 +105,11 @@ def class_numbers(pos: pl.Series, classes: pl.Series) -> Ints:
 def tabulate(counts: Counts, settings: TableSettings, resamples: bool) -> Table:
     """Read the counts once, piece by piece."""
     design = make_design(counts, settings, resamples)
-    respelled = respell(counts, design.placing, settings) if settings.spelling else Respelled(counts)
+    respelled = respell(counts, design.timeline, settings) if settings.spelling else Respelled(counts)
     counts = respelled.counts
-    vocabulary = make_vocabulary(counts, settings, len(design.placing.labels))
-    words, period = len(vocabulary.words), design.placing.period
-    dispersion = Dispersion(period, counts.texts, words, len(design.placing.labels))
+    vocabulary = make_vocabulary(counts, settings, len(design.timeline.labels))
+    words, period = len(vocabulary.words), design.timeline.period
+    dispersion = Dispersion(period, counts.texts, words, len(design.timeline.labels))
     rows, labels, total = Numbering(), Labels(), Accumulator(len(design.period))
     members = Members(vocabulary.members)
     fewest = settings.fewest_scored
@@ -146,7 +146,7 @@ class _Piece(NamedTuple):
 def _piece(
     entries: Entries, design: Design, vocabulary: Vocabulary, members: Members, rare: RareFillers | None
 ) -> _Piece:
-    words, period = len(vocabulary.words), design.placing.period
+    words, period = len(vocabulary.words), design.timeline.period
     cell, word = members.of(entries)
     if rare:
         entries, cell, word = rare.pool(entries, cell, word)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, vstack
 from sparv_gramprof.core.arrays import Ints, encode, spans
 from sparv_gramprof.core.matrices import grouping, relabelled
 from sparv_gramprof.core.parallel import ordered_map
-from sparv_gramprof.design.timeline import Placing
+from sparv_gramprof.design.timeline import Timeline
 from sparv_gramprof.lexicon.rules import folded
 from sparv_gramprof.model.counts import FEATS, WORD, Counts
 from sparv_gramprof.model.parts import Part
@@ -28,12 +28,12 @@ class _Piece(NamedTuple):
     counts: csr_array
 
 
-def read_forms(counts: Counts, placing: Placing) -> tuple[Usage, pl.DataFrame]:
+def read_forms(counts: Counts, timeline: Timeline) -> tuple[Usage, pl.DataFrame]:
     """Return the forms of the texts that have a period, and the `tokens` of each `ANALYSIS` in all texts.
 
     `feats` is null where the counts do not say which form had which features.
     """
-    column, time = pool_by_date(placing.period, placing.time, counts.texts["tokens"].to_numpy())
+    column, time = pool_by_date(timeline.period, timeline.time, counts.texts["tokens"].to_numpy())
     by_number = column[np.argsort(counts.texts["number"].to_numpy())]
     pending: list[_Piece] = []
     for piece in ordered_map(lambda part: _read(part, by_number, len(time)), counts.parts):

@@ -9,7 +9,7 @@ import polars as pl
 
 from sparv_gramprof.core.arrays import Floats, Ints, ratio
 from sparv_gramprof.core.matrices import grouping
-from sparv_gramprof.design.timeline import Placing
+from sparv_gramprof.design.timeline import Timeline
 from sparv_gramprof.spelling.alternations import find_alternations
 from sparv_gramprof.spelling.learning import DATED_Z, Learned, decline
 from sparv_gramprof.spelling.usage import Usage
@@ -18,7 +18,7 @@ _ALPHA, _EXAMPLES = 0.05, 5
 
 
 def reform_tables(
-    usage: Usage, pairs: pl.DataFrame, learned: list[Learned], placing: Placing
+    usage: Usage, pairs: pl.DataFrame, learned: list[Learned], timeline: Timeline
 ) -> dict[str, pl.DataFrame]:
     """Return the tables `reforms` and `reform_curves`. Rules that make the same substitution are one reform."""
     alike: dict[tuple[str, str, str], list[int]] = {}
@@ -36,11 +36,11 @@ def reform_tables(
         name = "{old} → {new}".format(**shown.row(0, named=True)) if len(shown) == 1 else name
         changes.append((name, "ending", modern, shown.with_columns(is_pure=True)))
 
-    period = _period_of_columns(usage.column, placing.period)
+    period = _period_of_columns(usage.column, timeline.period)
     rows, curves = [], []
     for name, kind, forms, shown in changes:
         if len(shown):
-            row, curve = _describe(forms, shown, period, placing.labels)
+            row, curve = _describe(forms, shown, period, timeline.labels)
             rows.append({"change": name, "kind": kind} | row)
             curves.append(curve.with_columns(change=pl.lit(name)))
     if not rows:

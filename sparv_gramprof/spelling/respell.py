@@ -11,7 +11,7 @@ import polars as pl
 from sparv_gramprof.config.groups.lemmas import LemmaOptions
 from sparv_gramprof.core.files import digest
 from sparv_gramprof.core.saved import saved
-from sparv_gramprof.design.timeline import Placing
+from sparv_gramprof.design.timeline import Timeline
 from sparv_gramprof.lexicon.rules import Lexicon
 from sparv_gramprof.model.counts import Counts
 from sparv_gramprof.spelling.doubts import OldForms, doubts
@@ -45,22 +45,22 @@ class Respelled:
     refiling: Refiling | None = None
 
 
-def respell(counts: Counts, placing: Placing, options: LemmaOptions) -> Respelled:
+def respell(counts: Counts, timeline: Timeline, options: LemmaOptions) -> Respelled:
     """Learn the respellings of the texts that have a period, and merge them.
 
     Args:
         counts: The counts as they were made.
-        placing: The periods, which give the order of the texts.
+        timeline: The periods, which give the order of the texts.
         options: They name the user's aliases, which win. A word that is its own alias is kept apart.
     """
-    if not counts.settings["has_sentences"] or not counts.parts or np.sum(placing.period >= 0) < 2 * FEWEST_TEXTS:
+    if not counts.settings["has_sentences"] or not counts.parts or np.sum(timeline.period >= 0) < 2 * FEWEST_TEXTS:
         return Respelled(counts)
     aliases = counts.settings["lexicon"]["aliases"] | Lexicon.of(options).aliases
-    learn = partial(_learn, counts, placing, aliases)
+    learn = partial(_learn, counts, timeline, aliases)
     if counts.cache is None:
         found = learn()
     else:
-        inputs = [counts.key, aliases, placing.labels, digest(placing.period.tobytes() + placing.time.tobytes())]
+        inputs = [counts.key, aliases, timeline.labels, digest(timeline.period.tobytes() + timeline.time.tobytes())]
         found = saved(counts.cache / "spellings.saved", inputs, learn)
     counts = refiled(counts, found.refiling) if found.refiling else counts
     return Respelled(counts, found.tables, found.old_forms, found.refiling)
@@ -72,10 +72,10 @@ class _Found(NamedTuple):
     old_forms: OldForms | None = None
 
 
-def _learn(counts: Counts, placing: Placing, aliases: dict[str, str]) -> _Found:
-    usage, analyses = read_forms(counts, placing)
+def _learn(counts: Counts, timeline: Timeline, aliases: dict[str, str]) -> _Found:
+    usage, analyses = read_forms(counts, timeline)
     learned, pairs = find_pairs(usage, [lemma.lower() for variant, lemma in aliases.items() if variant == lemma])
-    tables = reform_tables(usage, pairs, learned, placing)
+    tables = reform_tables(usage, pairs, learned, timeline)
     if not len(pairs):
         return _Found(tables)
     # The head of a phrase stays with its phrase, however it is spelled.

@@ -68,9 +68,9 @@ class Series:
 
     def period_table(self) -> pl.DataFrame:
         """Return its counts in each period that has texts."""
-        (text, *counts), placing = self._by_text, self.texts.design.placing
-        count, total = (np.bincount(placing.period[text], each, len(placing.labels)) for each in counts)
-        table = pl.DataFrame({"period": placing.labels, "count": count, "total": total})
+        (text, *counts), timeline = self._by_text, self.texts.design.timeline
+        count, total = (np.bincount(timeline.period[text], each, len(timeline.labels)) for each in counts)
+        table = pl.DataFrame({"period": timeline.labels, "count": count, "total": total})
         table = table[np.unique(self.texts.design.period)].with_columns(share=pl.col("count") / pl.col("total"))
         return self._labelled(table)
 

@@ -30,15 +30,15 @@ class Texts:
     def __init__(self, counts: Counts, design: Design, options: Options) -> None:
         self.counts, self.design = counts, design
         self.attributes = Attributes(counts.texts, options)
-        self.is_dated = not options.period_attribute and design.placing.axis != "period"
-        self.is_compared = design.placing.period >= 0
+        self.is_dated = not options.period_attribute and design.timeline.axis != "period"
+        self.is_compared = design.timeline.period >= 0
 
     @cached_property
     def year(self) -> Floats:
         """Each text's date. Where most are whole years, the number 1893 is the middle of that year, else its start."""
         if not self.is_dated:
             return np.full(len(self.is_compared), np.nan)
-        years = (self.design.placing.time + 1) / YEAR
+        years = (self.design.timeline.time + 1) / YEAR
         return years - 0.5 if np.mean(years[self.is_compared] % 0.5 == 0) > 0.5 else years
 
     @cached_property
@@ -50,7 +50,7 @@ class Texts:
     @cached_property
     def places(self) -> pl.DataFrame:
         """Each text's `file`, `text`, `year`, `period` and `unit`."""
-        period = pl.Series(self.design.placing.labels).gather(np.maximum(self.design.placing.period, 0))
+        period = pl.Series(self.design.timeline.labels).gather(np.maximum(self.design.timeline.period, 0))
         return self.counts.texts.select(
             file="source", text="name", year=pl.Series(self.year), period=period, unit=pl.Series(self.design.unit + 1)
         )
