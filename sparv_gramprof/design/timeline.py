@@ -1,4 +1,4 @@
-"""Timeline each text in a period, or leaving it out for a stated reason."""
+"""Placing each text in a period, or leaving it out for a stated reason."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -28,7 +28,7 @@ _HOW_TO_DATE = """Give dates in one of these ways:
 
 @dataclass(frozen=True)
 class Timeline:
-    """Where the texts belong.
+    """The periods, and the one that each text belongs to.
 
     Attributes:
         labels: The periods, in order.

@@ -10,7 +10,7 @@ from sparv_gramprof.readers import stream
 from sparv_gramprof.store import joining
 from tests.conftest import ROOT
 from tests.corpus import sentence
-from tests.readers.test_conllu import random_text
+from tests.readers.conllu.test_reader import random_text
 
 
 @pytest.mark.parametrize("seed", range(3))

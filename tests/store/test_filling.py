@@ -9,7 +9,7 @@ from sparv_gramprof.api.counting import count_sources
 from sparv_gramprof.readers import stream
 from sparv_gramprof.readers.sources import find_sources
 from sparv_gramprof.store import grouping, joining
-from tests.readers.test_conllu import random_text
+from tests.readers.conllu.test_reader import random_text
 
 
 @pytest.fixture(autouse=True)

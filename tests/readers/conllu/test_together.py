@@ -8,7 +8,7 @@ import pytest
 from sparv_gramprof import GramprofError, Options, count
 from sparv_gramprof.readers.conllu import reader
 from tests.corpus import sentence
-from tests.readers.test_conllu import random_text
+from tests.readers.conllu.test_reader import random_text
 
 WORDS = sentence("Dogs|dog|NOUN|Number=Plur", "bark|bark|VERB|Tense=Pres")
 AWKWARD = [
