@@ -67,7 +67,7 @@ class Run:
 
 def watched(options: Options, source_dir: Path | None) -> dict[str, str]:
     """Return the fingerprints of the files and folders that a run's results depend on."""
-    return {str(path): fingerprint(path) for path in (source_dir, *options.files) if path}
+    return {str(path): fingerprint(path) for path in (source_dir, *options.analysed_files) if path}
 
 
 def keep_run(changes: Changes, state: str, cache: Path, inputs: Mapping[str, str]) -> list[Path]:

@@ -8,12 +8,13 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.api.experiments import run_experiments
+from sparv_gramprof.api.reviewing import with_review
 from sparv_gramprof.api.variables import with_curves
 from sparv_gramprof.collection.including import with_included
 from sparv_gramprof.collection.settings import other_word_rules
 from sparv_gramprof.concordances.index import Index
 from sparv_gramprof.config import Options
-from sparv_gramprof.core.files import digest
+from sparv_gramprof.core.files import digest, user_path
 from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.findings.scorer import Scorer
 from sparv_gramprof.korp.links import with_queries
@@ -49,6 +50,7 @@ def score_with(
     changes = dataclasses.replace(changes, run=described | changes.run)
     changes = with_queries(changes, counts, scorer.table(options).design.timeline, options)
     changes = with_curves(changes, counts, scorer.table(options), options)
+    changes = with_review(changes, user_path(options.review)) if options.review else changes
     omitted = changes["left_out"]
     reasons = omitted.group_by("reason", maintain_order=True).agg(texts=pl.len(), tokens=pl.col("tokens").sum())
     settings = options.as_dict()

@@ -90,8 +90,9 @@ def _observations(hits: pl.DataFrame, index: Index, categories: list[str]) -> pl
         is_hit, lemmas = np.zeros(len(shard), bool), shard.column(COUNTED_LEMMA)
         is_hit[here["token"].to_numpy()] = True
         view, found = View(shard, lemmas.values.gather(np.unique(lemmas.codes[is_hit]))), []
-        for rows, codes, labels, _ in observe(view, families, attributes):
-            labels = labels[codes[is_hit[rows]]].with_columns(token=rows[is_hit[rows]].astype(np.int32))
+        for observed in observe(view, families, attributes):
+            kept = is_hit[observed.rows]
+            labels = observed.labels[observed.codes[kept]].with_columns(token=observed.rows[kept].astype(np.int32))
             found.append(labels.filter(pl.col("category").is_in(categories)).drop_nulls())
         labels = respelled_values(pl.concat(found), index.refiling) if index.refiling else pl.concat(found)
         return here.join(labels.rename({"category": _LABEL[0], "value": _LABEL[1]}), on="token")

@@ -78,6 +78,11 @@ class Options(
         return super().text_attributes | ({self.by} if self.by else set())
 
     @property
+    def analysed_files(self) -> list[Path]:
+        """Those of `files` that the findings depend on. The table of verdicts only comments on them."""
+        return dataclasses.replace(self, review=None).files
+
+    @property
     def files(self) -> list[Path]:
         """The files and folders that these options name."""
         paths: list[str] = []

@@ -18,6 +18,7 @@ from sparv_gramprof.errors import InputError
 
 MAX_BYTES = 200_000_000
 MAX_COLUMNS = 1000
+WORKBOOKS = (".xlsx", ".xlsm")
 PLACE = "#place"
 """The column with each row's `file:line`, for messages."""
 
@@ -28,17 +29,22 @@ _SAMPLE_ROWS = 50
 Line = tuple[int, list[str]]
 
 
-def read_sheet(path: Path) -> pl.DataFrame:
-    """Return a table as text, with null in the empty cells. Titles above the header and empty rows are passed over."""
+def read_lines(path: Path) -> list[Line]:
+    """Return the cells of each row that holds something, with the number of the line on which it ends."""
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: this kind of spreadsheet cannot be read.", hint="Save it as .xlsx or 'CSV UTF-8'.")
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes.", hint="Remove the columns you do not need.")
-        lines = _rows(_workbook_lines(path) if path.suffix.lower() in (".xlsx", ".xlsm") else _text_lines(path))
+        return _rows(_workbook_lines(path) if path.suffix.lower() in WORKBOOKS else text_lines(path))
     except OSError as error:
         hint = "Paths in the config are relative to the corpus directory."
         raise InputError(f"{path}: {error.strerror}.", hint=hint) from None
+
+
+def read_sheet(path: Path) -> pl.DataFrame:
+    """Return a table as text, with null in the empty cells. Titles above the header and empty rows are passed over."""
+    lines = read_lines(path)
     if (start := _header_row(lines)) is None:
         raise InputError(
             f"{path}: found no header with two or more columns.",
@@ -85,7 +91,8 @@ def _header_row(lines: list[Line]) -> int | None:
     return next(wide, None)
 
 
-def _text_lines(path: Path) -> Iterator[Line]:
+def text_lines(path: Path) -> Iterator[Line]:
+    """Yield every row of a CSV or TSV file, with its cells as they are written."""
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
@@ -93,7 +100,7 @@ def _text_lines(path: Path) -> Iterator[Line]:
         raise InputError(f"{path}:{number}: this is not UTF-8 text.", hint="Save it as 'CSV UTF-8'.") from None
     if "\0" in text:
         raise InputError(f"{path}: this is not UTF-8 text.", hint="Save it as 'CSV UTF-8', or as .xlsx.")
-    separator = _separator(text)
+    separator = separator_of(text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=True)
     try:
         return iter([(reader.line_num, cells) for cells in reader])
@@ -105,7 +112,7 @@ def _text_lines(path: Path) -> Iterator[Line]:
     return enumerate((line.split("\t") for line in text.split("\n")), 1)
 
 
-def _separator(text: str) -> str:
+def separator_of(text: str) -> str:
     """Return the mark that gives most rows the same number of cells. Of equals, commas are the likeliest to be text."""
     sample = re.sub(r'"[^"\t]*"', "", text[:100_000]).split("\n")[:_SAMPLE_ROWS]
 

@@ -103,7 +103,7 @@ class Scorer:
         if cache is None or not method.criterion.permutations:
             return run()
         stages = repr([TableSettings.of(options), ProfileSettings.of(options), settings])
-        inputs = [self._counts.key, stages, list(map(fingerprint, options.files))]
+        inputs = [self._counts.key, stages, list(map(fingerprint, options.analysed_files))]
         return saved(cache / "permutation-tests.saved", inputs, run)
 
     def _check(self, options: Options) -> None:

@@ -60,7 +60,8 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     | _SIDES
     | _DATE_INTERVAL
     | _TREND
-    | _GROUP,
+    | _GROUP
+    | {"verdict": _TEXT, "note": _TEXT},
     "categories": _WORD
     | {"category": _TEXT, "score": _REAL, "family": _TEXT, "own_score": _REAL, "z": _REAL, "weight": _REAL},
     "contributions": _WORD | {"family": _TEXT, "score": _REAL},

@@ -13,6 +13,12 @@ class OutputOptions:
     examples: int = option(
         3, "Example sentences per word from before the change, and from after.", minimum=0, maximum=100
     )
+    review: str | None = option(
+        None,
+        "Your own table of `lemma pos verdict note`. No run changes it. Its verdicts are shown in the report and in "
+        "`scores`, and `gramprof explore` writes to it.",
+        file=True,
+    )
     report_words: int = option(
         20_000,
         "Most words in the report and the workbook. Findings come first, then the most frequent words.",

@@ -1,6 +1,7 @@
 """Putting the page together."""
 
 import base64
+from collections.abc import Mapping
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
@@ -23,6 +24,7 @@ _SCRIPTS = (
     "trends",
     "groups",
     "reforms",
+    "review",
     "overview",
     "ranking",
     "evidence",
@@ -35,8 +37,11 @@ _SCRIPTS = (
 _WITHOUT_SCRIPTS = 30
 
 
-def page(changes: Changes, most: int, embedded: bool = False) -> str:
-    """Return the report with at most `most` words. An embedded one shows only its first word's story and chart."""
+def page(changes: Changes, most: int, embedded: bool = False, served: Mapping[str, str] | None = None) -> str:
+    """Return the report with at most `most` words. An embedded one shows only its first word's story and chart.
+
+    A page that is `served` gets a further `script` and `style`, and may ask its server for more.
+    """
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_text("page.html"))
     findings = changes["scores"].filter(IS_FINDING | embedded).head(_WITHOUT_SCRIPTS)
     variables = [tell_variable(changes, name)[0] for name in changes.run.get("variables", ())]
@@ -47,6 +52,7 @@ def page(changes: Changes, most: int, embedded: bool = False) -> str:
         stories=[*variables, *(tell(row, changes.run, senses) for row in findings.iter_rows(named=True))],
         blocks=blocks(changes, most),
         embedded=embedded,
+        served=served,
         scripts=_SCRIPTS,
         text=_text,
         font=_font,

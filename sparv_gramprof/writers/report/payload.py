@@ -40,7 +40,7 @@ _INDEX = [
     "share_before",
     "share_after",
 ]
-_INDEX += ["change_at", "origin", "sparkline", "trend", "trend_at", "group"]
+_INDEX += ["change_at", "origin", "sparkline", "trend", "trend_at", "group", "verdict", "note"]
 _OF_TRENDS = ["trend_ratio", "per_million_before", "per_million_after"]
 _PER_WORD = (
     "categories",

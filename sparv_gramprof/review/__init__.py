@@ -1,0 +1,1 @@
+"""The user's own table of verdicts, which `review` names."""
