@@ -59,13 +59,18 @@ def power(folder: Path, counts: Counts, periods: int, number: int, seed: int, **
     with tempfile.TemporaryDirectory() as cache:
         planted = count_planted(folder, counts, period, plants, Options.of(settings), Path(cache), seed)
         scores = scores_of(planted, period_attribute="slice", **settings)
+        plain = scores_of(planted, period_attribute="slice", **settings | {"families": ["morphology", "syntax"]})
+    # Planting a relation really changes the dependents of the word's heads too. Only without that family is every
+    # other discovery a false one.
+    plain = plain.filter(pl.col("status") == "changed")
     changed = scores.filter(pl.col("status") == "changed")
     found = changed.join(plants, on=["lemma", "pos"])
     dated = ((found["change_at"].cast(int) - found["at"]).abs() <= 1).mean()
     return {
         "planted": len(plants),
         "found": len(found) / len(plants),
-        "false": 1 - len(found) / len(changed),
+        "unplanted": 1 - len(found) / len(changed),
+        "false": len(plain.join(plants, on=["lemma", "pos"], how="anti")) / len(plain),
         "dated": dated,
     }
 
@@ -107,7 +112,7 @@ def _power_rows(corpora: dict[str, Counts], runs: int, settings: dict[str, Any])
                 name,
                 periods,
                 f"{mean['planted']:.0f}",
-                *(f"{mean[key]:.0%}" for key in ("found", "false", "dated")),
+                *(f"{mean[key]:.0%}" for key in ("found", "unplanted", "false", "dated")),
             ]
 
 
@@ -172,7 +177,15 @@ def main() -> None:
         print_table([*header, "ρ of score and frequency"], _null_rows(corpora, arguments.runs, settings))
     if arguments.plantings:
         print()
-        header = ["Corpus", "Periods", "Planted", "Found", "False discoveries", "Dated within one period"]
+        header = [
+            "Corpus",
+            "Periods",
+            "Planted",
+            "Found",
+            "Not planted",
+            "False discoveries",
+            "Dated within one period",
+        ]
         print_table(header, _power_rows(corpora, arguments.plantings, settings))
     if arguments.shapes and not arguments.families:
         print()

@@ -189,3 +189,13 @@ def test_the_chance_of_an_absence_is_that_of_all_orders():
     p, split, is_new = absence(present, step, np.zeros(9, int), np.arange(9), np.ones(9))
     exact = np.mean([{0, 2, 3} <= set(early) for early in combinations(range(9), 5)])
     assert (p[0], split[0], is_new[0]) == (pytest.approx(2 * exact), 1, 0)
+
+
+def test_the_speakers_of_one_text_are_one_unit(tmp_path):
+    word = "1\tw\tw\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
+    speeches = "".join(f"# party = {party}\n{word}" for party in "ABC")
+    (tmp_path / "a.conllu").write_text(
+        "".join(f"# newdoc id = t{n}\n# date = {1800 + n % 2}\n{speeches}" for n in range(12))
+    )
+    periods = score(count(tmp_path, strata="party"), periods="year")["periods"]
+    assert (periods["texts"].sum(), periods["units"].sum()) == (36, 12)
