@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,7 +16,8 @@ VERDICTS = pl.Schema({"case": pl.UInt32, "reason": pl.String})
 """What a check returns: a row for each case that it accounts for, with the cause and the evidence."""
 
 
-class Attested(NamedTuple):
+@dataclass(frozen=True)
+class Attested:
     """Every `lemma`, `pos` and `form` of the corpus, whether it `is_capitalised`, and those rows by periods.
 
     The form is in lower case, and in its new spelling if it has one.
@@ -25,6 +25,19 @@ class Attested(NamedTuple):
 
     rows: pl.DataFrame
     by_period: csr_array
+
+    @cached_property
+    def forms(self) -> pl.DataFrame:
+        """Every `form` in order, with its `tokens` and its commonest `lemma` and `pos`."""
+        rows = self.rows.with_columns(tokens=self.by_period.sum(axis=1))
+        words = rows.group_by("form", "lemma", "pos").agg(pl.sum("tokens")).sort("tokens", "lemma", "pos")
+        return words.group_by("form").agg(pl.sum("tokens"), pl.last("lemma", "pos")).sort("form")
+
+    @cached_property
+    def forms_by_period(self) -> csr_array:
+        """The rows of `forms` by periods."""
+        form = self.forms["form"].search_sorted(self.rows["form"]).to_numpy().astype(np.int64)
+        return grouping(form, len(self.forms)) @ self.by_period
 
 
 @dataclass(frozen=True)
@@ -62,23 +75,12 @@ class Cases:
         """Before and after, by cases: the size of the corpus."""
         return self.sides @ self.period_tokens
 
-    @cached_property
-    def forms(self) -> pl.DataFrame:
-        """Every `form` in order, with its `tokens` and its commonest `lemma` and `pos`."""
-        rows = self.attested.rows.with_columns(tokens=self.attested.by_period.sum(axis=1))
-        words = rows.group_by("form", "lemma", "pos").agg(pl.sum("tokens")).sort("tokens", "lemma", "pos")
-        return words.group_by("form").agg(pl.sum("tokens"), pl.last("lemma", "pos")).sort("form")
-
-    @cached_property
-    def _forms_by_period(self) -> csr_array:
-        form = self.forms["form"].search_sorted(self.attested.rows["form"]).to_numpy().astype(np.int64)
-        return grouping(form, len(self.forms)) @ self.attested.by_period
-
     def usage(self, case: pl.Series, forms: pl.Series) -> Floats:
         """Return before and after, by pairs of a case and a form: the form's tokens, whatever word they are of."""
-        row = self.forms["form"].search_sorted(forms).clip(upper_bound=len(self.forms) - 1)
-        is_known = (self.forms["form"].gather(row) == forms).to_numpy()
-        return self.on_sides(case.to_numpy(), self._forms_by_period[row.to_numpy()]) * is_known
+        known = self.attested.forms["form"]
+        row = known.search_sorted(forms).clip(upper_bound=len(known) - 1)
+        is_known = (known.gather(row) == forms).to_numpy()
+        return self.on_sides(case.to_numpy(), self.attested.forms_by_period[row.to_numpy()]) * is_known
 
     def on_sides(self, case: Ints, by_period: csr_array) -> Floats:
         """Sum each row of a matrix to the two sides of its case."""

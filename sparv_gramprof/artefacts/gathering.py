@@ -11,9 +11,9 @@ from sparv_gramprof.artefacts.cases import Attested, Cases
 from sparv_gramprof.core.arrays import Bools, Ints, factorise, hashed, spans
 from sparv_gramprof.core.matrices import Accumulator, grouping, moved, relabelled
 from sparv_gramprof.core.parallel import ordered_map
+from sparv_gramprof.core.strings import folded
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.dependence import author_attribute, known
-from sparv_gramprof.lexicon.rules import folded
 from sparv_gramprof.model.counts import FEATS, WORD
 from sparv_gramprof.model.parts import Entries, Part
 from sparv_gramprof.profiles.categories import MORPHOLOGY

@@ -72,12 +72,14 @@ def absorbed_words(cases: Cases) -> pl.DataFrame:
     rates = cases.rates(words["case"], words["all_0", "all_1"].to_numpy().T)
     words = words.with_columns(here=rates.argmax(axis=0), lost=np.abs(rates[0] - rates[1]))
     words = words.filter(rates.max(axis=0) >= 2 * rates.min(axis=0), pl.col("form").str.len_chars() > 1)
-    particles = cases.forms.filter(pl.col("tokens") >= _FUNCTION_WORD * cases.period_tokens.sum()).select(other="form")
+    particles = cases.attested.forms.filter(pl.col("tokens") >= _FUNCTION_WORD * cases.period_tokens.sum()).select(
+        other="form"
+    )
     pairs = words.join(particles, how="cross")
     orders = (("form", "other"), ("other", "form"))
     pairs = pl.concat(pairs.with_columns(left=left, right=right) for left, right in orders)
     pairs = pairs.with_columns(joined=pl.col("left") + pl.col("right"))
-    pairs = pairs.join(cases.forms, left_on="joined", right_on="form", how="semi")
+    pairs = pairs.join(cases.attested.forms, left_on="joined", right_on="form", how="semi")
     # An ending is no word, even if it is spelled like one: the compound must be a word of another lemma.
     pairs = pairs.join(cases.own_forms, left_on=["case", "joined"], right_on=["case", "form"], how="anti")
     joined, other = (_here_and_there(cases, pairs, name) for name in ("joined", "other"))
@@ -93,7 +95,7 @@ def near_forms(cases: Cases) -> pl.DataFrame:
 
     `written` is that stretch of the form, and `meant` that of the twin. `at` is where it starts.
     """
-    words, common = cases.main_forms, cases.forms.filter(pl.col("tokens") >= _FEWEST_TOKENS)
+    words, common = cases.main_forms, cases.attested.forms.filter(pl.col("tokens") >= _FEWEST_TOKENS)
     forms, twins, pairs = words["form"].to_list(), common["form"].to_list(), []
     for start in range(0, len(forms), _FORMS_AT_ONCE):
         some = forms[start : start + _FORMS_AT_ONCE]
@@ -126,7 +128,7 @@ def stray_spellings(cases: Cases, near: pl.DataFrame) -> pl.DataFrame:
     is_doubling = pl.col("form").str.slice(at - 1, 1) == edit
     takes_over = pl.col("twin_there") - pl.col("twin_here") >= ACCOUNTS_FOR * pl.col("rate")
     avoids = pl.col("twin_here") <= _AVOIDANCE * pl.col("twin_there")
-    classes = cases.forms.select(twin="form", word_class="pos", is_same_class=True)
+    classes = cases.attested.forms.select(twin="form", word_class="pos", is_same_class=True)
     near = near.join(cases.words.select("case", "word_class"), on="case", maintain_order="left")
     near = near.join(classes, on=["twin", "word_class"], how="left", maintain_order="left")
     is_closed = pl.col("is_same_class") & ~pl.col("word_class").is_in(["NOUN", "VERB", "ADJ"])
@@ -147,7 +149,7 @@ def misread_letters(cases: Cases, near: pl.DataFrame) -> pl.DataFrame:
     enough that the commoner word is misread in two other ways, about as often.
     """
     suspects = near.filter(pl.min_horizontal("twin_here", "twin_there") >= pl.col("rate")).with_row_index("suspect")
-    long = cases.forms.filter(pl.col("form").str.contains(rf"^\p{{L}}{{{_SHORTEST_WITNESS},}}$"))
+    long = cases.attested.forms.filter(pl.col("form").str.contains(rf"^\p{{L}}{{{_SHORTEST_WITNESS},}}$"))
     words = long.sort(-pl.col("tokens"), "form").head(2000)["form"].to_list()
     edits = [
         (written, meant, word, word[:at] + written + word[at + len(meant) :])
@@ -161,7 +163,7 @@ def misread_letters(cases: Cases, near: pl.DataFrame) -> pl.DataFrame:
         return VERDICTS.to_frame()
     edited = pl.DataFrame(edits, ["written", "meant", "word", "misread"], orient="row").unique()
     chances = edited.group_by("written", "meant").agg(chances=pl.col("word").n_unique())
-    edited = edited.join(cases.forms, left_on="misread", right_on="form", how="semi")
+    edited = edited.join(cases.attested.forms, left_on="misread", right_on="form", how="semi")
     tries = suspects.join(edited, on=["written", "meant"]).filter(pl.col("word") != pl.col("twin"))
     (misread, elsewhere), (right, _) = (_here_and_there(cases, tries, name) for name in ("misread", "word"))
     tries = tries.with_columns(error=ratio(misread, right)).filter((misread > 2 * elsewhere) & (misread < right))

@@ -6,8 +6,9 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, BinaryIO
 
 from sparv_gramprof.errors import InputError
 
@@ -99,12 +100,20 @@ def is_partial(path: Path) -> bool:
     return bool(re.fullmatch(r"\..+\.[0-9a-f]{8}\.partial", path.name))
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Write a file so that it holds either its old content or all of the new."""
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Open a file for writing, so that it holds either its old content or all of the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
     try:
-        partial.write_bytes(data)
+        with partial.open("w+b") as file:
+            yield file
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Write a file in one step, as `replacing` does."""
+    with replacing(path) as file:
+        file.write(data)

@@ -3,15 +3,19 @@
 Sparv runs each export and the token annotator in a process of its own. They share the result through a file.
 """
 
+import hashlib
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sparv_gramprof.core.files import digest, fingerprint, write_atomically
+from sparv_gramprof.core.files import digest, fingerprint, replacing
 
 T = TypeVar("T")
+
+_HEADER = hashlib.sha256().digest_size
 
 
 def saved(path: Path, inputs: Any, run: Callable[[], T]) -> T:
@@ -22,11 +26,29 @@ def saved(path: Path, inputs: Any, run: Callable[[], T]) -> T:
         inputs: All that the result depends on, besides this package's code.
         run: Runs the step.
     """
-    code = [fingerprint(source) for source in sorted(Path(__file__).parent.parent.rglob("*.py"))]
-    key = digest([inputs, code]).encode()
+    key = digest([inputs, _code()]).encode()
     with suppress(OSError), path.open("rb") as file:
-        if file.readline().strip() == key and file.readline().strip() == digest(data := file.read()).encode():
-            return pickle.loads(data)
-    data = pickle.dumps(result := run(), pickle.HIGHEST_PROTOCOL)
-    write_atomically(path, b"\n".join([key, digest(data).encode(), data]))
+        if file.read(_HEADER) == _header(key, file):
+            return pickle.load(file)
+    result = run()
+    # The result may be large, so it is never held in memory as bytes.
+    with replacing(path) as new:
+        new.seek(_HEADER)
+        pickle.dump(result, new, pickle.HIGHEST_PROTOCOL)
+        header = _header(key, new)
+        new.seek(0)
+        new.write(header)
     return result
+
+
+def _header(key: bytes, file: Any) -> bytes:
+    """Return a digest of the key and of the result in a file, and go to the start of that result."""
+    file.seek(_HEADER)
+    header = hashlib.file_digest(file, lambda: hashlib.sha256(key)).digest()
+    file.seek(_HEADER)
+    return header
+
+
+@cache
+def _code() -> list[str]:
+    return [fingerprint(source) for source in sorted(Path(__file__).parent.parent.rglob("*.py"))]

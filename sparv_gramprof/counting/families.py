@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from sparv_gramprof.core.arrays import Coded, recode
+from sparv_gramprof.core.strings import folded
 from sparv_gramprof.counting import constructions, slots
 from sparv_gramprof.counting.observed import Observed, observed, observed_within
 from sparv_gramprof.counting.view import View
-from sparv_gramprof.lexicon.rules import folded, without_scores
+from sparv_gramprof.lexicon.rules import without_scores
 from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, FILLER, FORM, FUNCTION, WORD
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Ints, factorise, pairs, recode
-from sparv_gramprof.lexicon.rules import folded
+from sparv_gramprof.core.strings import folded
 from sparv_gramprof.model.shards import COUNTED_LEMMA, Shard
 
 

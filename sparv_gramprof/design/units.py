@@ -1,7 +1,7 @@
 """The units that are resampled: texts, groups of texts, or blocks of sentences."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 import polars as pl
@@ -16,7 +16,7 @@ from sparv_gramprof.design.rare_words import RareWords
 from sparv_gramprof.design.split_texts import with_split_texts
 from sparv_gramprof.design.timeline import Timeline, place
 from sparv_gramprof.model.counts import BLOCKS, TEXT_SIZES, Counts
-from sparv_gramprof.model.word_forms import forms_by_text
+from sparv_gramprof.model.word_forms import WordForms
 
 MAX_UNITS = 240
 """Beyond this many, units are pooled at random. More would add time but hardly any power."""
@@ -55,16 +55,16 @@ class Design:
     notes: list[str]
 
 
-def make_design(counts: Counts, options: TextOptions, resamples: bool = True) -> Design:
+def make_design(counts: Counts, forms: Callable[[], WordForms], options: TextOptions, resamples: bool) -> Design:
     """Place the texts, leave out the copies, and group the rest into units.
 
-    For a method that never `resamples`, no unit is chosen from the data.
+    For a method that never `resamples`, no unit is chosen from the data. The `forms` are read only if they are needed.
     """
     attributes = Attributes(counts.texts, options)
-    timeline, forms = place(attributes, options), cache(lambda: forms_by_text(counts))
+    timeline = place(attributes, options)
     if not counts.settings["has_sentences"]:
         return _token_design(counts.texts["tokens"].to_numpy(), timeline)
-    if options.copies == "once" and ((original := originals(forms(), timeline.time, counts.texts)) >= 0).any():
+    if options.copies == "once" and ((original := originals(forms().by_text, timeline.time, counts.texts)) >= 0).any():
         # If only copies stand against the originals, they are what the user compares, such as two editions.
         is_kept = (original < 0) & (timeline.period >= 0)
         timeline = place(attributes, options, original) if len(np.unique(timeline.period[is_kept])) > 1 else timeline
@@ -85,7 +85,7 @@ def make_design(counts: Counts, options: TextOptions, resamples: bool = True) ->
             f"Each period is a single text, so blocks of sentences were resampled instead of texts. {_THESE_TEXTS}"
         ]
         grouping = alone._replace(kind="block", reason=notes[0])
-    elif _is_one_per_period(texts, (grouping := _chosen(forms(), attributes, timeline)).unit, options):
+    elif _is_one_per_period(texts, (grouping := _chosen(forms().by_text, attributes, timeline)).unit, options):
         notes = [f"Each period is a single {grouping.kind}, so its texts were resampled instead. {_THESE_TEXTS}"]
         grouping = alone._replace(reason=notes[0])
     if options.unit == "block":

@@ -99,13 +99,15 @@ def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, see
         columns = [want, shard.text[token], block, np.full(len(token), number), token, partner, lot]
         return _winners(pl.DataFrame(dict(zip(_DRAWN, columns, strict=True)), _DRAWN), most)
 
-    drawn = _DRAWN.to_frame()
+    drawn = [_DRAWN.to_frame()]
     for more in ordered_map(draw, enumerate(counts.shards())):
-        drawn = _winners(pl.concat([drawn, more]), most)
-        full = drawn.group_by("want").agg(pl.len(), pl.col("lot").max())
-        full = full.filter(pl.col("len") == most[full["want"].to_numpy()])
-        to_beat[full["want"].to_numpy()] = full["lot"].to_numpy()
-    chosen = _quoted(drawn, counts).join(wanted, on="want")
+        drawn.append(more)
+        if sum(map(len, drawn)) > 2 * len(drawn[0]):
+            drawn = [_winners(pl.concat(drawn), most)]
+            full = drawn[0].group_by("want").agg(pl.len(), pl.col("lot").max())
+            full = full.filter(pl.col("len") == most[full["want"].to_numpy()])
+            to_beat[full["want"].to_numpy()] = full["lot"].to_numpy()
+    chosen = _quoted(_winners(pl.concat(drawn), most), counts).join(wanted, on="want")
     text = chosen["text"].to_numpy()
     chosen = chosen.with_columns(
         step=period[text], file=counts.texts["source"].gather(text), text=counts.texts["name"].gather(text)
@@ -117,12 +119,13 @@ def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, see
 
 def _cells(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
     """Return the `lemma`, `pos`, `category` and `value`, as they were counted, of the tokens that serve each `want`."""
-    derived = derived.join(wanted, on=["category", "value"])
-    any_value = wanted.filter(pl.col("value").is_null())
-    is_bundle = (table.labels["category"] == FEATS).to_numpy()
-    rows = np.flatnonzero(is_bundle[table.label] & np.isin(table.word, any_value["word"]))
-    bundles = pl.DataFrame({"word": table.word[rows], "label": table.label[rows].astype(np.uint32)})
-    cells = pl.concat(each.select("want", "word", "label") for each in (derived, bundles.join(any_value, on="word")))
+    rows = np.flatnonzero(np.isin(table.word, wanted["word"], kind="table"))
+    attested = pl.DataFrame({"word": table.word[rows], "label": table.label[rows].astype(np.uint32)})
+    wanted = wanted.select("want", "word", "category", "value")
+    of_values = attested.join(derived, on="label").join(wanted, on=["word", "category", "value"])
+    is_bundle = (table.labels["category"] == FEATS).to_numpy()[table.label[rows]]
+    of_any = attested.filter(is_bundle).join(wanted.filter(pl.col("value").is_null()), on="word")
+    cells = pl.concat(each.select("want", "word", "label") for each in (of_values, of_any))
     members = table.vocabulary.members.select(pl.col("word").cast(pl.Int64), "lemma", "pos")
     return cells.hstack(table.labels[cells["label"].to_numpy()]).join(members, on="word").drop("word", "label")
 

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Bools, Ints, ratio, run_starts
+from sparv_gramprof.core.strings import folded
 from sparv_gramprof.findings.analysis import Analysis
-from sparv_gramprof.lexicon.rules import folded
 from sparv_gramprof.methods.measuring import measure
 from sparv_gramprof.model.counts import WORD
 from sparv_gramprof.profiles.table import Table

@@ -95,11 +95,6 @@ def read_aliases(name: str) -> list[tuple[Row, str, str]]:
     return aliases
 
 
-def folded(forms: pl.Series) -> pl.Series:
-    """Return word forms composed and in lower case, which is how spellings are compared."""
-    return forms.str.normalize("NFC").str.to_lowercase()
-
-
 def without_scores(values: pl.Series) -> pl.Series:
     """Return sets such as Sparv's senses, `|fack..1:0.83|fack..2:0.17|`, without their scores."""
     return values.zip_with(~values.str.starts_with("|").fill_null(False), values.str.replace_all(_SCORE, "|"))

@@ -155,6 +155,10 @@ IS_TREND_ONLY = pl.col("trend").is_not_null() & pl.col("status").is_in(WITHOUT_F
 """The rows whose only finding is a trend in frequency, so that their story and their sentences are about that."""
 
 
+class Remark(str):
+    """A note that asks nothing of the user, so that a run does not show it as a warning."""
+
+
 @dataclass(frozen=True)
 class Changes:
     """What was found.

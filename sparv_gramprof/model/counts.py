@@ -80,19 +80,20 @@ class Counts:
 
     def shards(self) -> Iterator[Shard]:
         """Yield the shards of `tokens`, if there are any, with each text given as its row in `texts`."""
-        return self.tokens.shards(self._text_rows) if self.tokens else iter(())
+        return self.tokens.shards(self.text_rows) if self.tokens else iter(())
 
     def groups(self) -> Iterator[list[Part]]:
         """Yield the parts in groups that are large enough to be read efficiently, and small enough for memory."""
         return grouped(self.parts, lambda part: part.entries, _ENTRIES_PER_SCAN)
 
     @cached_property
-    def _text_rows(self) -> Ints:
+    def text_rows(self) -> Ints:
+        """The row in `texts` of each text's number."""
         return np.argsort(self.texts["number"].to_numpy()).astype(np.int32)
 
     def read(self, parts: Sequence[Part]) -> Entries:
         """Read some of the parts."""
-        return read_entries(parts, self._text_rows)
+        return read_entries(parts, self.text_rows)
 
     def scan(self) -> Iterator[Entries]:
         """Yield all counts, piece by piece."""

@@ -1,51 +1,122 @@
-"""How often each text has each word form: the content from which copies and related texts are found."""
+"""The word forms in counts: which texts have each, and how it was tagged.
 
+Copies, related texts and respellings are all found from these. They know nothing of dates, so they are read once and
+kept in the cache.
+"""
+
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from sparv_gramprof.core.arrays import Ints, spans
+from sparv_gramprof.core.arrays import Ints, encode, spans
+from sparv_gramprof.core.matrices import grouping
 from sparv_gramprof.core.parallel import ordered_map
-from sparv_gramprof.model.counts import WORD, Counts
-from sparv_gramprof.model.parts import Part
+from sparv_gramprof.core.saved import saved
+from sparv_gramprof.core.strings import folded
+from sparv_gramprof.model.counts import FEATS, WORD, Counts
+from sparv_gramprof.model.parts import TABLES, Part
+
+ANALYSIS = ["form", "lemma", "pos", "feats"]
+_MOST_PENDING = 1_000_000
+
+
+class WordForms(NamedTuple):
+    """The forms of all texts.
+
+    Attributes:
+        forms: The distinct forms, in lower case and in alphabetical order.
+        by_text: The rows of `Counts.texts` by those forms.
+        analyses: The `tokens` of each `ANALYSIS`. `feats` is null where the counts do not say which form had which.
+    """
+
+    forms: pl.Series
+    by_text: csr_array
+    analyses: pl.DataFrame
+
+
+def word_forms(counts: Counts) -> WordForms:
+    """Return the forms of some counts, from their cache if that has them."""
+    read = partial(_read_all, counts)
+    return saved(counts.cache / "word-forms.saved", counts.key, read) if counts.cache else read()
+
+
+def labelled_cells(cells: pl.DataFrame, labels: pl.DataFrame, category: str) -> pl.DataFrame:
+    """Return the number `cell`, the `word` and the `value` of a part's cells in one category."""
+    label = cells["label"].to_numpy()
+    found = np.flatnonzero((labels["category"] == category).to_numpy()[label])
+    return pl.DataFrame(
+        {"cell": found, "word": cells["word"].gather(found), "value": labels["value"].gather(label[found])}
+    )
+
+
+def forms_of_rows(forms: pl.DataFrame, words: pl.DataFrame) -> pl.Series:
+    """Return the form of each row of a part's `words`, given the `word` and `form` of its cells.
+
+    It is null for a row with several forms, as in the counts of release 1.0, which have one row for each lemma.
+    """
+    row = forms["word"].to_numpy()
+    form = pl.repeat(None, len(words), dtype=pl.String, eager=True).scatter(row, forms["form"])
+    return form.scatter(row[forms["form"].ne_missing(form.gather(row)).to_numpy()], None)
 
 
 class _Piece(NamedTuple):
-    """Some parts' distinct forms, and a matrix of all texts by those."""
+    """The forms of some parts. `by_text` has a row for each of `texts`, which are numbers and may repeat."""
 
     forms: pl.Series
-    matrix: csr_array
+    texts: Ints
+    by_text: csr_array
+    analyses: pl.DataFrame
 
 
-def forms_by_text(counts: Counts) -> csr_array:
-    """Return a matrix of the rows of `counts.texts` by the lower-case forms, in alphabetical order."""
-
-    def read(parts: list[Part]) -> _Piece:
-        entries = counts.read(parts)
-        cells = np.flatnonzero(entries.in_category(WORD))
-        labels, label = np.unique(entries.label[cells], return_inverse=True)
-        forms, form = _numbered(entries.labels["value"].gather(labels).str.to_lowercase())
-        lengths = np.diff(entries.offsets)[cells]
-        rows = spans(entries.offsets[cells], lengths)
-        places = entries.text[rows], np.repeat(form[label], lengths)
-        return _Piece(forms, csr_array((entries.count[rows].astype(np.int32), places), (len(counts.texts), len(forms))))
-
-    pieces = list(ordered_map(read, counts.groups()))
-    forms, form = _numbered(pl.concat([pl.Series(dtype=pl.String), *(piece.forms for piece in pieces)]))
-    shape, ends = (len(counts.texts), len(forms)), np.cumsum([len(piece.forms) for piece in pieces], dtype=np.int64)
-    matrices = [csr_array(shape, dtype=np.int32)]
-    for columns in np.split(form, ends)[-2::-1]:
-        matrix = pieces.pop().matrix
-        matrices.append(csr_array((matrix.data, columns[matrix.indices], matrix.indptr), shape))
-    # Summing in pairs keeps the time close to linear.
-    while len(matrices) > 1:
-        matrices.append(matrices.pop(0) + matrices.pop(0))
-    return matrices[0]
+def _read_all(counts: Counts) -> WordForms:
+    schema = dict.fromkeys(ANALYSIS, pl.String) | {"tokens": pl.Int64}
+    nothing = csr_array((0, 0), dtype=np.int32)
+    pending = [_Piece(pl.Series(dtype=pl.String), np.zeros(0, np.int64), nothing, pl.DataFrame(schema=schema))]
+    for piece in ordered_map(_read, counts.parts):
+        pending.append(piece)
+        if sum(len(each.analyses) for each in pending) > 3 * len(pending[0].analyses) + _MOST_PENDING:
+            pending = [_joined(pending)]
+    forms, texts, by_text, analyses = _joined(pending)
+    by_text = grouping(counts.text_rows[texts], len(counts.texts)) @ by_text
+    by_text.sort_indices()
+    return WordForms(forms, by_text, analyses)
 
 
-def _numbered(forms: pl.Series) -> tuple[pl.Series, Ints]:
-    """Return the distinct forms in alphabetical order, and each form's place among them."""
-    distinct = forms.unique().sort()
-    return distinct, forms.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
+def _read(part: Part) -> _Piece:
+    words, labels, cells, entries = map(part.read, TABLES)
+    lengths, count = cells["entries"].to_numpy().astype(np.int64), entries["count"].to_numpy()
+    starts = np.cumsum(lengths) - lengths
+    forms, bundles = (labelled_cells(cells, labels, category) for category in (WORD, FEATS))
+    forms = forms.with_columns(form=folded(forms["value"]))
+
+    cell, (form, distinct) = forms["cell"].to_numpy(), encode(forms["form"])
+    rows = spans(starts[cell], lengths[cell])
+    places = entries["text"].to_numpy()[rows].astype(np.int32), np.repeat(form.astype(np.int32), lengths[cell])
+    shape = int(places[0].max(initial=-1)) + 1, len(distinct)
+    by_text = csr_array((count[rows].astype(np.int32), places), shape)
+    texts = np.flatnonzero(np.diff(by_text.indptr))
+
+    row_form = forms_of_rows(forms, words)
+    if (row_form.is_null() & words["lemma"].is_not_null()).gather(forms["word"]).any():
+        found = forms.with_columns(feats=pl.lit(None, pl.String))
+    else:
+        found = bundles.with_columns(form=row_form.gather(bundles["word"]), feats="value")
+    found = found.hstack(words.select("lemma", "pos")[found["word"].to_numpy()])
+    tokens = np.add.reduceat(count, starts, dtype=np.int64)[found["cell"].to_numpy()]
+    analyses = found.select(*ANALYSIS, tokens=tokens).drop_nulls(["form", "lemma"])
+    return _Piece(distinct, part.first_text + texts, by_text[texts], analyses)
+
+
+def _joined(pieces: list[_Piece]) -> _Piece:
+    """Return several pieces as one, and empty their list, so that each can be freed as soon as it is used."""
+    analyses = pl.concat(piece.analyses for piece in pieces).group_by(ANALYSIS).sum()
+    texts = np.concatenate([piece.texts for piece in pieces])
+    form, forms = encode(pl.concat(piece.forms for piece in pieces))
+    matrices = []
+    for columns in np.split(form.astype(np.int32), np.cumsum([len(piece.forms) for piece in pieces])[:-1]):
+        own = pieces.pop(0).by_text
+        matrices.append(csr_array((own.data, columns[own.indices], own.indptr), (own.shape[0], len(forms))))
+    return _Piece(forms, texts, vstack(matrices, format="csr"), analyses)

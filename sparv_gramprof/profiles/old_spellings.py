@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
 from sparv_gramprof.core.matrices import summing
-from sparv_gramprof.lexicon.rules import folded
+from sparv_gramprof.core.strings import folded
 from sparv_gramprof.model.counts import FEATS, WORD
 from sparv_gramprof.profiles.table import Table
 

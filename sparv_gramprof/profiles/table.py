@@ -1,7 +1,7 @@
 """Gathering the counts per text into one sparse table of cells by units."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.design.units import Design, make_design
 from sparv_gramprof.model.counts import BLOCKS, FEATS, FILLER, WORD, Counts
 from sparv_gramprof.model.parts import Entries, Part
+from sparv_gramprof.model.word_forms import word_forms
 from sparv_gramprof.profiles.dealing import deal
 from sparv_gramprof.profiles.dispersion import Dispersion
 from sparv_gramprof.profiles.numbering import Labels, Members, Numbering
@@ -104,8 +105,7 @@ def class_numbers(pos: pl.Series, classes: pl.Series) -> Ints:
 
 def tabulate(counts: Counts, settings: TableSettings, resamples: bool) -> Table:
     """Read the counts once, piece by piece."""
-    design = make_design(counts, settings, resamples)
-    respelled = respell(counts, design.timeline, settings) if settings.spelling else Respelled(counts)
+    design, respelled = _prepared(counts, settings, resamples)
     counts = respelled.counts
     vocabulary = make_vocabulary(counts, settings, len(design.timeline.labels))
     words, period = len(vocabulary.words), design.timeline.period
@@ -130,6 +130,13 @@ def tabulate(counts: Counts, settings: TableSettings, resamples: bool) -> Table:
         names, pools = pl.concat([vocabulary.words["lemma"], vocabulary.classes]), np.bincount(design.period).max()
         matrix = deal(matrix, word, label_names[label], names, int(pools), settings.seed)
     return Table(respelled, settings, design, vocabulary, dispersion, word, label, label_names, matrix)
+
+
+def _prepared(counts: Counts, settings: TableSettings, resamples: bool) -> tuple[Design, Respelled]:
+    """Find the units and the spellings. The word forms that both need are freed afterwards."""
+    forms = cache(partial(word_forms, counts))
+    design = make_design(counts, forms, settings, resamples)
+    return design, respell(counts, forms, design.timeline, settings) if settings.spelling else Respelled(counts)
 
 
 class _Piece(NamedTuple):

@@ -9,6 +9,7 @@ from sparv_gramprof.config.groups.lemmas import LemmaOptions
 from sparv_gramprof.counting.phrases import phrases_among
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.lexicon.rules import Lexicon, Target, chosen_targets, read_targets
+from sparv_gramprof.model.changes import Remark
 from sparv_gramprof.model.counts import Counts
 
 MAX_LISTED_WORDS = 300_000
@@ -76,12 +77,11 @@ def _all_words(counted: pl.DataFrame, options: LemmaOptions, periods: int) -> Ch
         fewest = min(words["tokens"].sort(descending=True)[room] + 1, max(options.min_count, 20))
     listed = words.filter(pl.col("tokens") >= fewest).select(key)
     members = counted.join(listed.with_row_index("word"), on=key, nulls_equal=True)
-    notes = []
-    if len(listed) < len(words):
-        notes = [
-            f"{len(words) - len(listed):,} words with fewer than {fewest} tokens are not listed (see min_listed). "
-            "They are kept in the counts."
-        ]
+    unlisted = Remark(
+        f"{len(words) - len(listed):,} words with fewer than {fewest} tokens are not listed (see min_listed). "
+        "They are kept in the counts."
+    )
+    notes: list[str] = [unlisted] if len(listed) < len(words) else []
     none = pl.lit(None, pl.String)
     return listed.select("lemma", pos=none if options.pool_pos else "pos", target=none, excluded=none), members, notes
 

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Coded, Ints
-from sparv_gramprof.spelling.reading import ANALYSIS
+from sparv_gramprof.model.word_forms import ANALYSIS
 
 TAGGED = ANALYSIS[:3]
 """A form with the word that the tagger gave it."""

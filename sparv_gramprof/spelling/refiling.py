@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Coded, Ints, recode
-from sparv_gramprof.lexicon.rules import folded
+from sparv_gramprof.core.strings import folded
 from sparv_gramprof.model.counts import FEATS, FILLER, FORM, FUNCTION, PREPOSITION, WORD, Counts
 from sparv_gramprof.model.parts import Part
 from sparv_gramprof.model.shards import COUNTED_LEMMA, Shard
+from sparv_gramprof.model.word_forms import ANALYSIS, forms_of_rows, labelled_cells
 from sparv_gramprof.spelling.mending import Mends
-from sparv_gramprof.spelling.reading import ANALYSIS, forms_of_rows, labelled_cells
 
 
 class Refiling(NamedTuple):

@@ -1,6 +1,6 @@
 """From counts to the same counts with one word for all spellings, and the account of what was merged."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from sparv_gramprof.core.saved import saved
 from sparv_gramprof.design.timeline import Timeline
 from sparv_gramprof.lexicon.rules import Lexicon
 from sparv_gramprof.model.counts import Counts
+from sparv_gramprof.model.word_forms import WordForms
 from sparv_gramprof.spelling.doubts import OldForms, doubts
 from sparv_gramprof.spelling.learning import Learned, learn_rules
 from sparv_gramprof.spelling.listing import old_spellings, respelled_tokens
@@ -21,7 +22,7 @@ from sparv_gramprof.spelling.lone_words import lone_rules
 from sparv_gramprof.spelling.matching import followed, match_forms
 from sparv_gramprof.spelling.mending import Mends
 from sparv_gramprof.spelling.pairs import FEWEST_TEXTS, judged_pairs
-from sparv_gramprof.spelling.reading import read_forms
+from sparv_gramprof.spelling.reading import read_usage
 from sparv_gramprof.spelling.refiling import Refiling, refiled
 from sparv_gramprof.spelling.reforms import reform_tables
 from sparv_gramprof.spelling.substitutions import END
@@ -45,18 +46,19 @@ class Respelled:
     refiling: Refiling | None = None
 
 
-def respell(counts: Counts, timeline: Timeline, options: LemmaOptions) -> Respelled:
+def respell(counts: Counts, forms: Callable[[], WordForms], timeline: Timeline, options: LemmaOptions) -> Respelled:
     """Learn the respellings of the texts that have a period, and merge them.
 
     Args:
         counts: The counts as they were made.
+        forms: Reads their word forms.
         timeline: The periods, which give the order of the texts.
         options: They name the user's aliases, which win. A word that is its own alias is kept apart.
     """
     if not counts.settings["has_sentences"] or not counts.parts or np.sum(timeline.period >= 0) < 2 * FEWEST_TEXTS:
         return Respelled(counts)
     aliases = counts.settings["lexicon"]["aliases"] | Lexicon.of(options).aliases
-    learn = partial(_learn, counts, timeline, aliases)
+    learn = partial(_learn, counts, forms, timeline, aliases)
     if counts.cache is None:
         found = learn()
     else:
@@ -72,8 +74,8 @@ class _Found(NamedTuple):
     old_forms: OldForms | None = None
 
 
-def _learn(counts: Counts, timeline: Timeline, aliases: dict[str, str]) -> _Found:
-    usage, analyses = read_forms(counts, timeline)
+def _learn(counts: Counts, read: Callable[[], WordForms], timeline: Timeline, aliases: dict[str, str]) -> _Found:
+    usage, analyses = read_usage(read(), timeline, counts.texts["tokens"].to_numpy()), read().analyses
     learned, pairs = find_pairs(usage, [lemma.lower() for variant, lemma in aliases.items() if variant == lemma])
     tables = reform_tables(usage, pairs, learned, timeline)
     if not len(pairs):

@@ -32,7 +32,7 @@ def test_only_new_counts_settings_or_damage_run_the_test_again(tmp_path, monkeyp
     )
     assert len(calls) == 1 and done.changes["scores"].select(scores.columns).equals(scores)
 
-    (saved,) = cache.glob("*.saved")
+    (saved,) = cache.glob("permutation*.saved")
     saved.write_bytes(saved.read_bytes()[:-9])
     assert [tests_run()[0], tests_run()[0], tests_run(seed=2)[0], tests_run(seed=2, alpha=0.1)[0]] == [1, 0, 1, 1]
     tests_run()

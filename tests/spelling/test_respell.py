@@ -184,7 +184,7 @@ def test_tokens_in_the_old_spelling_are_annotated_with_their_word(changes, sourc
 def test_what_was_learned_is_kept_until_the_periods_change(counts, changes, tmp_path, monkeypatch):
     cached = dataclasses.replace(counts, cache=tmp_path)
     score(cached, **SETTINGS, sentences=False)
-    monkeypatch.setattr(respell, "read_forms", lambda *_: pytest.fail("learned again"))
+    monkeypatch.setattr(respell, "read_usage", lambda *_: pytest.fail("learned again"))
     assert_frame_equal(score(cached, **SETTINGS, sentences=False)["scores"], changes["scores"])
     with pytest.raises(pytest.fail.Exception):
         score(cached, **SETTINGS | {"periods": "20 years"})

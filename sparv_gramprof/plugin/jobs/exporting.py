@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sparv_gramprof.api.exporting import Exported, export
 from sparv_gramprof.korp.names import Naming
+from sparv_gramprof.model.changes import Remark
 from sparv_gramprof.plugin.compat.host import EXPORT_FOLDER, Setup
 from sparv_gramprof.plugin.compat.messages import logger, progress, tell
 from sparv_gramprof.plugin.jobs.inputs import CACHE, inputs, with_korp_names
@@ -21,7 +22,8 @@ def write_exports(
     folders = {"folder": EXPORT_FOLDER, "cache": CACHE, "source_dir": setup.source_dir}
     done = export(sources, options, groups, corpus=corpus, progress=progress, **folders)
     for note in done.changes.notes if done.changes else ():
-        logger.warning("%s", note)
+        if not isinstance(note, Remark):
+            logger.warning("%s", note)
     tell(_summary(done, len(sources), len(options.include)))
     return done.files
 
@@ -40,5 +42,6 @@ def _summary(done: Exported, sources: int, included: int) -> str:
         if (reason := done.changes.run["unit_reason"]) and reason not in done.changes.notes:
             lines.append(f"Unit: {done.changes.run['unit']}. {reason}")
         lines.append(f"{len(scores):,} words: {', '.join(f'{number:,} {status}' for status, number in statuses)}.")
+        lines += [note for note in done.changes.notes if isinstance(note, Remark)]
         lines += [f"{name}: {tell_variable(done.changes, name)[0].headline}" for name in done.changes.run["variables"]]
     return "\n".join(lines)
