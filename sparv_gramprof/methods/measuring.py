@@ -10,7 +10,7 @@ from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio, run_starts
 from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.methods.within_spelling import WithinSpelling
 from sparv_gramprof.profiles.comparison import Comparison
-from sparv_gramprof.profiles.old_spellings import OldSpellings
+from sparv_gramprof.profiles.old_spellings import MOST_SPELLINGS, OldSpellings
 from sparv_gramprof.profiles.vectors import Vectors
 from sparv_gramprof.stats.drift import drifting_shares
 from sparv_gramprof.stats.effects import Effects, effect_sizes
@@ -21,7 +21,6 @@ from sparv_gramprof.stats.significance.shuffles import Shuffles
 from sparv_gramprof.stats.unit_counts import TOKENS_PER_UNIT, UnitCounts
 
 _COUNTS_AT_ONCE = 500_000
-_SPLITS_AT_ONCE = 7
 _MOST_HELD = 30_000_000
 """Residuals that may wait for further rounds. Where most words change, this is what bounds the memory."""
 
@@ -144,17 +143,17 @@ def sample_sizes(comparison: Comparison) -> Floats:
 def _within_spellings(
     measured: Measured, vectors: Vectors, comparison: Comparison, settings: PermutationSettings, comparisons: int
 ) -> Measured:
-    """Test the respelled words that seem to have changed once more, with their spelling held still."""
+    """Check the respelled words that seem to have changed, with their spelling held still."""
     p, z = measured.change.p, measured.change.z
     # Several comparisons share one false discovery rate, so any p up to alpha may yet be called a change.
     is_changed = (q_values(p, sample_sizes(comparison)) if comparisons == 1 else p) <= settings.alpha
     if not (spellings := OldSpellings.of(comparison.table, is_changed)):
         return measured
-    within = WithinSpelling(spellings, vectors, comparison, shuffles_of(comparison))
+    within = WithinSpelling(spellings, vectors, comparison, measured.effects.split)
     cells = vectors.cells_of(within.words)
-    pieces = [cells[rows] for rows in _whole_words(vectors.word[cells], _SPLITS_AT_ONCE * len(comparison.columns))]
+    pieces = [cells[rows] for rows in _whole_words(vectors.word[cells], MOST_SPELLINGS * len(comparison.columns))]
     with threadpool_limits(1, "blas"):
-        list(ordered_map(lambda some: within.test(_unit_counts(vectors, comparison, some)[1], some), pieces))
+        list(ordered_map(lambda some: within.check(_unit_counts(vectors, comparison, some)[1], some), pieces))
     z, is_spelling = within.verdicts(z)
     return replace(measured, change=Tested(p, z), is_spelling=is_spelling)
 

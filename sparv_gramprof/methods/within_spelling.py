@@ -10,52 +10,41 @@ from sparv_gramprof.profiles.categories import MORPHOLOGY
 from sparv_gramprof.profiles.comparison import Comparison
 from sparv_gramprof.profiles.old_spellings import OldSpellings
 from sparv_gramprof.profiles.vectors import Vectors
-from sparv_gramprof.stats.significance.covariates import adjusted_shares, partial_scores
-from sparv_gramprof.stats.significance.permutation import PermutationTest
-from sparv_gramprof.stats.significance.residuals import Residuals
-from sparv_gramprof.stats.significance.shuffles import Shuffles
+from sparv_gramprof.stats.significance.covariates import adjusted_shares, partial_p, unexplained
 from sparv_gramprof.stats.unit_counts import UnitCounts
 
-_SLACK, _LEAST_KEPT = 1.25, 0.8
-_LARGEST_P = 0.021
+_SLACK, _LEAST_UNEXPLAINED, _LARGEST_P = 1.25, 0.5, 0.005
+_STRONG_SHARE, _STRONG_Z = 0.8, 4.0
 _LEAST_REACH = 0.02
 """A spelling that touches fewer of a word's tokens than this cannot account for a finding."""
 
 
 class WithinSpelling:
-    """Tests respelled words in two ways, and takes a change to hold if either finds it.
+    """Checks the shift in each category of some respelled words.
 
-    The first repeats the ordinary test on what spelling cannot explain. It finds a change that comes with the reform,
-    where that is too large to be the spelling's doing. The second finds one that comes at another time.
+    A shift holds if spelling can explain less than half of it, or if it is significant with the spelling held still.
 
     Attributes:
-        words: The words that need the tests.
+        words: The words that need the check.
     """
 
-    def __init__(self, spellings: OldSpellings, vectors: Vectors, comparison: Comparison, shuffles: Shuffles) -> None:
-        self._spellings, self._vectors, self._comparison = spellings, vectors, comparison
+    def __init__(self, spellings: OldSpellings, vectors: Vectors, comparison: Comparison, split: Ints) -> None:
+        """Take the words' spellings, their profiles, the periods, and each vector's split."""
+        self._spellings, self._vectors, self._comparison, self._split = spellings, vectors, comparison, split
         self._is_morphology = (vectors.frame["family"] == MORPHOLOGY).to_numpy()
-        size = len(comparison.tokens), len(vectors.starts)
-        # The first round of shuffles is enough to tell whether p is below the limit.
-        self._limited, self._before = PermutationTest(shuffles, *size, _LARGEST_P, 0), shuffles.observed()[:, :, 0]
-        self._partial_p, self._partial_z = (np.full(length, np.nan) for length in size)
+        self._is_explained = np.zeros(len(split), bool)
         reach = spellings.reach.sum(axis=1)[spellings.row]
         self.words = np.flatnonzero((spellings.row >= 0) & (reach >= _LEAST_REACH))
 
-    def test(self, words: UnitCounts, cells: Ints) -> None:
-        """Test some whole words, given their cells and the counts of those."""
+    def check(self, words: UnitCounts, cells: Ints) -> None:
+        """Check some whole vectors, given their cells and the counts of those."""
         comparison, first_cells = self._comparison, cells[run_starts(words.vector)]
         numbers, word = self._vectors.vector[first_cells], self._vectors.word[first_cells]
         covariates = self._spellings.share[self._spellings.row[word]][:, :, comparison.columns]
+        before = comparison.step < self._split[numbers, None]
         shares = adjusted_shares(words, words.steady_shares(), covariates, self._limits(words, cells))
-        self._limited.start(
-            Residuals.of(words, shares.astype(np.float32), numbers, word, comparison.tokens.sum(axis=1)[word])
-        )
-        scores = partial_scores(words, covariates, self._before, comparison.cluster, comparison.table.settings.seed)
-        by_vector = np.maximum.reduceat(scores, run_starts(words.vector))
-        by_word = np.maximum.reduceat(by_vector, run_starts(word))
-        self._partial_z[numbers] = by_vector[:, 0]
-        self._partial_p[np.unique(word)] = (by_word >= by_word[:, :1]).mean(axis=1)
+        p = partial_p(words, covariates, before, comparison.cluster, comparison.table.settings.seed)
+        self._is_explained[numbers] = (unexplained(words, shares, before) < _LEAST_UNEXPLAINED) & (p > _LARGEST_P)
 
     def _limits(self, words: UnitCounts, cells: Ints) -> tuple[Floats, Floats]:
         """Return cells by spellings, twice: the least and the most that an old spelling can add to a share.
@@ -79,17 +68,15 @@ class WithinSpelling:
     def verdicts(self, z: Floats) -> tuple[Floats, Bools]:
         """Return the z of each vector that is to be reported, and which words owe their change to spelling.
 
-        A change holds if p is about .02 or less in either test, or if four fifths of its z remain in the first. The z
-        of that test then says which categories carry the change.
+        A word has changed if a category that holds has a z of 4, or four fifths of the word's largest. Its other
+        categories then get a z of 0 where spelling explains them, so that they do not lead its story.
         """
-        tested = np.flatnonzero(~np.isnan(self._limited.z))
-        word = self._vectors.word[self._vectors.starts[tested]]
-        largest = np.full((2, len(self._partial_p)), -np.inf)
-        for found, values in zip(largest, (z, self._limited.z), strict=True):
-            np.fmax.at(found, word, values[tested])
-        remains = (self._limited.p_values() <= _LARGEST_P) | (largest[1] >= _LEAST_KEPT * largest[0])
-        is_apart = self._partial_p <= _LARGEST_P
+        tested = np.flatnonzero(~np.isnan(z))
+        word, is_explained = self._vectors.word[self._vectors.starts[tested]], self._is_explained[tested]
+        largest, holding = np.zeros((2, len(self._spellings.row)))
+        np.maximum.at(largest, word, z[tested])
+        np.maximum.at(holding, word[~is_explained], z[tested[~is_explained]])
+        is_spelling = holding < np.minimum(_STRONG_SHARE * largest, _STRONG_Z)
         reported = z.copy()
-        for holds, values in ((is_apart, self._partial_z), (remains, self._limited.z)):
-            reported[tested[holds[word]]] = values[tested[holds[word]]]
-        return reported, ~(remains | is_apart)
+        reported[tested[is_explained & ~is_spelling[word]]] = 0
+        return reported, is_spelling

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sparv_gramprof.core.arrays import Floats, Ints, ratio
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio, run_starts
 from sparv_gramprof.stats.unit_counts import UnitCounts
 
 _RIDGE = 1e-3
-_FLIPS = 499
+_FLIPS = 999
 _SMALLEST_WEIGHT = 2
 
 
@@ -14,8 +14,7 @@ def adjusted_shares(words: UnitCounts, expected: Floats, covariates: Floats, lim
     """Return the expected shares with all that some covariates can explain added to them.
 
     Each value's share in unit u becomes e[u] + b · x[u], where x holds the covariates less their weighted means and b
-    is the weighted least-squares fit to the residuals. Permuting what remains tests time with the covariates held
-    still (Kennedy 1995). That errs towards caution where they follow time closely.
+    is the weighted least-squares fit to the residuals.
 
     Args:
         words: The counts.
@@ -30,39 +29,54 @@ def adjusted_shares(words: UnitCounts, expected: Floats, covariates: Floats, lim
     return expected + (slopes * of_cell).sum(axis=1)
 
 
-def partial_scores(words: UnitCounts, covariates: Floats, before: Floats, cluster: Ints, seed: int) -> Floats:
-    """Return how far each value's share differs across a split beyond what covariates explain, and the same by chance.
+def unexplained(words: UnitCounts, expected: Floats, before: Bools) -> Floats:
+    """Return the part of each vector's shift that some expected shares do not predict.
+
+    With d the shifts in the values' weighted shares, and e the same less those expected, this is sum(d * e) / sum(d²).
+
+    Args:
+        words: The counts.
+        expected: Cells by units.
+        before: Vectors by units: whether a unit comes before the vector's split.
+    """
+    sides = [ratio(side, (words.weighted_totals * side).sum(axis=1, keepdims=True)) for side in (~before, before)]
+    contrast = (sides[0] - sides[1])[words.vector]
+    shift = (words.weighted * contrast).sum(axis=1)
+    predicted = (words.weighted_totals[words.vector] * expected * contrast).sum(axis=1)
+    return ratio(words.sum @ (shift * (shift - predicted)), words.sum @ shift**2)
+
+
+def partial_p(words: UnitCounts, covariates: Floats, before: Bools, cluster: Ints, seed: int) -> Floats:
+    """Return each vector's p for a shift across its split, beyond any that the covariates can explain.
 
     This is the score test. The residuals r and the indicator t of the units before the split are both freed of the
-    covariates and the strata, and z = |sum(r * t)| / sqrt(v). The variance v is sum((r * t) ** 2), or what it would
-    be if r ** 2 were in proportion to the unit's weight, if that is more. Chance gives each cluster of units a random
-    sign (the wild bootstrap).
+    covariates and the strata, and a value has z = |sum(r * t)| / sqrt(v). The variance v is sum((r * t)²), or what it
+    would be if r² were in proportion to the unit's weight, if that is more. The largest z of the vector is compared
+    with those that it has when each cluster of units gets a random sign (the wild bootstrap).
 
     Args:
         words: The counts.
         covariates: Vectors by covariates by units.
-        before: Splits by units: 1 where a unit comes before the split.
+        before: Vectors by units: whether a unit comes before the vector's split.
         cluster: Each unit's cluster, numbered from 0.
         seed: For the signs.
-
-    Returns:
-        Cells by draws: the largest z over the splits. The first draw is the observed one.
     """
     weights = words.weighted_totals
     centred, inverse = _regression(words, covariates)
-    times = _centred(words, np.broadcast_to(before, (len(weights), *before.shape)))
-    times -= (times * weights[:, None]) @ centred.mT @ inverse @ centred
+    times = _centred(words, before[:, None].astype(np.float32))
+    times = (times - (times * weights[:, None]) @ centred.mT @ inverse @ centred)[:, 0]
     unlimited = np.full((len(words.vector), covariates.shape[1]), np.inf)
     expected = adjusted_shares(words, words.steady_shares(), covariates, (-unlimited, unlimited))
     residuals = words.weighted - weights[words.vector] * expected
     residuals[words.weighted.sum(axis=1) < _SMALLEST_WEIGHT] = 0
-    terms = residuals[:, None] * times[words.vector]
-    spread = ratio((times**2 * weights[:, None]).sum(axis=2), weights.sum(axis=1, keepdims=True))
-    variance = np.maximum((terms**2).sum(axis=2), spread[words.vector] * (residuals**2).sum(axis=1, keepdims=True))
+    terms = residuals * times[words.vector]
+    spread = ratio((times**2 * weights).sum(axis=1), weights.sum(axis=1))
+    variance = np.maximum((terms**2).sum(axis=1), spread[words.vector] * (residuals**2).sum(axis=1))
     signs = np.random.default_rng(seed).choice(np.array([-1, 1], np.float32), (cluster.max() + 1, 1 + _FLIPS))
     signs[:, 0] = 1
-    scaled = (terms / np.sqrt(variance + _RIDGE)[:, :, None]).astype(np.float32)
-    return np.max([np.abs(scaled[:, split] @ signs[cluster]) for split in range(len(before))], axis=0)
+    z = np.abs((terms / np.sqrt(variance + _RIDGE)[:, None]).astype(np.float32) @ signs[cluster])
+    largest = np.maximum.reduceat(z, run_starts(words.vector))
+    return (largest >= largest[:, :1]).mean(axis=1)
 
 
 def _regression(words: UnitCounts, covariates: Floats) -> tuple[Floats, Floats]:
