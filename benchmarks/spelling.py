@@ -50,26 +50,30 @@ def misread(source: Source, old_share: float, seed: list[int]) -> Iterator[Batch
         yield dataclasses.replace(batch, tokens=batch.tokens.with_columns(**changed))
 
 
-def trial(folder: Path, counts: Counts, seed: int, is_mixed: bool) -> pl.DataFrame:
+def trial(folder: Path, counts: Counts, seed: int) -> pl.DataFrame:
     """Deal the texts to periods at random, plant a reform and real shifts, and count the findings of each kind."""
     random = np.random.default_rng(seed)
     period = random.permutation(len(counts.texts)) * _PERIODS // len(counts.texts)
     old_share = 1 / (1 + np.exp(2.5 * (period - _REFORM)))
-    old_share = old_share if is_mixed else 1.0 * (random.random(len(period)) < old_share)
+    old_shares = {
+        "one spelling in each text": 1.0 * (random.random(len(period)) < old_share),
+        "mixed in texts": old_share,
+    }
     plants, options = choose_plants(counts, period, _PLANTS, random, texts=10), Options.of({})
     files = counts.texts["source"].to_list()
 
-    def reformed(source: Source) -> Source:
+    def reformed(old_share: np.ndarray, source: Source) -> Source:
         number = files.index(source.name)
         return dataclasses.replace(source, read=partial(misread, source, old_share[number], [seed, number, 1]))
 
     rows = []
-    for reform, spellings in ((None, [False]), (reformed, [False, True])):
+    for reform in ("none", *old_shares):
+        then = partial(reformed, old_shares[reform]) if reform in old_shares else None
         with tempfile.TemporaryDirectory() as cache:
-            planted = count_planted(folder, counts, period, plants, options, Path(cache), seed, reform)
-            for spelling in spellings:
+            planted = count_planted(folder, counts, period, plants, options, Path(cache), seed, then)
+            for spelling in (False, True):
                 scores = scores_of(planted, period_attribute="slice", unit="text", spelling=spelling)
-                rows.append({"reform": bool(reform), "spelling": spelling} | _tally(scores, plants))
+                rows.append({"reform": reform, "spelling": spelling} | _tally(scores, plants))
     return pl.DataFrame(rows)
 
 
@@ -88,14 +92,8 @@ def main() -> None:
     runs = parser.parse_args().runs
     folder = data_folder() / "icepahc"
     counts = count(folder)
-    rows = []
-    for is_mixed in (False, True):
-        trials = pl.concat(trial(folder, counts, seed, is_mixed) for seed in range(runs))
-        for row in trials.group_by("reform", "spelling", maintain_order=True).sum().iter_rows(named=True):
-            kind = ("texts mix spellings" if is_mixed else "one spelling per text") if row["reform"] else "none"
-            rows.append(
-                [kind, str(row["spelling"]).lower(), *(row[name] for name in ("planted", "real", "respelled", "false"))]
-            )
+    trials = pl.concat(trial(folder, counts, seed) for seed in range(runs))
+    rows = trials.group_by("reform", "spelling", maintain_order=True).sum().cast({"spelling": pl.String}).rows()
     print_table(["Reform", "`spelling`", "Planted", "Found", "Found in respelled words", "False findings"], rows)
 
 

@@ -149,7 +149,7 @@ def _within_spellings(
     is_changed = (q_values(p, sample_sizes(comparison)) if comparisons == 1 else p) <= settings.alpha
     if not (spellings := OldSpellings.of(comparison.table, is_changed)):
         return measured
-    within = WithinSpelling(spellings, vectors, comparison, measured.effects.split)
+    within = WithinSpelling(spellings, vectors, comparison, measured.effects.split, shuffles_of(comparison))
     cells = vectors.cells_of(within.words)
     pieces = [cells[rows] for rows in _whole_words(vectors.word[cells], MOST_SPELLINGS * len(comparison.columns))]
     with threadpool_limits(1, "blas"):
