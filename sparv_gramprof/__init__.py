@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sparv_gramprof.errors import GramprofError as GramprofError
     from sparv_gramprof.model.changes import Changes as Changes
     from sparv_gramprof.model.counts import Counts as Counts
+    from sparv_gramprof.writers.prose.methods import cite as cite
     from sparv_gramprof.writers.prose.story import Story as Story
     from sparv_gramprof.writers.prose.variable_story import VariableStory as VariableStory
 
@@ -27,6 +28,7 @@ _MODULES = {
     "score": "api.scoring",
     "similar": "api.fellows",
     "lines": "api.lines",
+    "cite": "writers.prose.methods",
     "load": "api.loading",
     **dict.fromkeys(("story", "chart", "report", "Page"), "api.presenting"),
     "Changes": "model.changes",

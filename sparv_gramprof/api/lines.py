@@ -94,10 +94,10 @@ def subject(
         raise GramprofError("A lemma has no variants or groups, and a variable has no part of speech or value.")
     if of_variable or (not of_word and find_variable(concordance.changes.run, word)):
         return Matches(word, variant, group)
-    return Words(_words(concordance, word, pos), value=value)
+    return Words(words_of(concordance, word, pos), value=value)
 
 
-def _words(concordance: Concordance, typed: str, pos: str | None) -> tuple[tuple[str, str | None], ...]:
+def words_of(concordance: Concordance, typed: str, pos: str | None) -> tuple[tuple[str, str | None], ...]:
     """Return the words of a lemma or an old spelling: in the tables, or else among all that were counted."""
     index, scores = concordance.index, concordance.changes["scores"]
     lemma = typed if typed in scores["lemma"] or typed in scores["target"] else clean(typed)

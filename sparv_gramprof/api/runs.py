@@ -1,13 +1,12 @@
 """Opening a corpus directory in which Sparv has run: its exports together with its token store."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
+from sparv_gramprof.api.loading import load_on_use
 from sparv_gramprof.concordances.concordance import RUN_AGAIN, Concordance, quoting_refused
 from sparv_gramprof.concordances.index import FILE, Index, read_index, save_index
 from sparv_gramprof.config import Options
@@ -15,7 +14,7 @@ from sparv_gramprof.config.corpus_config import NAME, read_config
 from sparv_gramprof.core.files import digest, fingerprint, user_path, write_atomically
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.model.changes import Changes
-from sparv_gramprof.readers.export import export_folder, read_record, read_table, table_names
+from sparv_gramprof.readers.export import export_folder, read_record
 
 CACHE = Path("sparv-workdir", f"{NAME}.cache")
 _INPUTS = "lines.json"
@@ -29,14 +28,12 @@ class Run:
     Attributes:
         corpus: The directory.
         folder: Its exports.
-        notes: The notes of `run.json`.
-        record: The rest of it.
+        record: What their `run.json` says, besides the notes.
         index: What leads from the exports to the tokens.
     """
 
     corpus: Path
     folder: Path
-    notes: list[str]
     record: dict[str, Any]
     index: Index
 
@@ -52,7 +49,7 @@ class Run:
         """Return the lines, unless the run or the config forbids quoting. Without `changes`, tables are read on use."""
         if not self.options_now().sentences:
             raise quoting_refused()
-        return Concordance(self.index, changes or Changes(_Tables(self.folder), self.notes, self.record), notify)
+        return Concordance(self.index, changes or load_on_use(self.folder), notify)
 
     def changed_since(self) -> str | None:
         """Return a warning if the settings or the files of the corpus are newer than the run."""
@@ -86,7 +83,7 @@ def open_run(path: Path | str) -> Run:
     """
     folder = export_folder(user_path(path)).absolute()
     corpus = folder.parent.parent if folder.parent.name == "export" else folder.resolve().parent.parent
-    notes, record = read_record(folder)
+    _, record = read_record(folder)
     if not all((corpus / CACHE / name).is_file() for name in (FILE, _INPUTS)):
         raise InputError(
             f"The exports in {folder} have no token store. It is kept in {CACHE} of the corpus directory, and "
@@ -101,29 +98,10 @@ def open_run(path: Path | str) -> Run:
             f"The token store in {corpus / CACHE} is damaged, or is not from the same run as the tables.",
             hint=RUN_AGAIN,
         )
-    return Run(corpus, folder, notes, record, index)
+    return Run(corpus, folder, record, index)
 
 
 def _settings(options: Options) -> dict[str, str]:
     """Return a digest of each setting that lines depend on. A run adds names to `korp`."""
     settings = options.as_dict()
     return {key: digest(value) for key, value in settings.items() if key.partition(".")[0] not in ("korp", "review")}
-
-
-class _Tables(Mapping[str, pl.DataFrame]):
-    """The tables of an export, each read when it is first used."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._names = folder, table_names(folder)
-        self._read: dict[str, pl.DataFrame] = {}
-
-    def __getitem__(self, name: str) -> pl.DataFrame:
-        if name not in self._read and name in self._names:
-            self._read[name] = read_table(self._folder, name)
-        return self._read[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)

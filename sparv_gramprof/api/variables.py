@@ -15,14 +15,21 @@ from sparv_gramprof.variables.word_curves import word_curve_tables
 
 def with_curves(changes: Changes, counts: Counts, table: Table, options: Options) -> Changes:
     """Return the results with the tables that `variables` and `by` ask for. The counts must have the tallies."""
-    texts, variables = Texts(counts, table.design, options), read_variables(options)
+    texts = Texts(counts, table.design, options)
+    changes = with_variable_tables(changes, texts, options)
+    if not options.by:
+        return changes
+    curves, notes = word_curve_tables(changes["scores"], table, texts, options)
+    return dataclasses.replace(changes, tables={**changes.tables, **curves}, notes=changes.notes + notes)
+
+
+def with_variable_tables(changes: Changes, texts: Texts, options: Options) -> Changes:
+    """Return the results with the tables and the record of the variables that some options have."""
+    variables = read_variables(options)
     tables, notes = variable_tables(variables, texts, options)
     if variables:
         tables["variable_queries"] = variable_queries(variables, changes, texts, options)
-    if options.by:
-        curves, more = word_curve_tables(changes["scores"], table, texts, options)
-        tables, notes = tables | curves, notes + more
-    about = {variable.name: variable.record | {"unit": table.design.kind} for variable in variables}
+    about = {variable.name: variable.record | {"unit": texts.design.kind} for variable in variables}
     return dataclasses.replace(
         changes,
         tables={**changes.tables, **tables},

@@ -13,6 +13,8 @@ COMMANDS = {
     "init": "write a config.yaml for a folder of sources",
     "show": "tell one lemma's story",
     "lines": "list the sentences behind a count",
+    "explore": "open the report in a browser, with every sentence behind it",
+    "cite": "print a methods paragraph for a run, with references",
     "similar": "list the words that changed as one lemma did",
     "collect": "count many corpora and score them together",
 }

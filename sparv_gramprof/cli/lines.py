@@ -12,7 +12,7 @@ from rich.cells import cell_len, set_cell_size
 
 from sparv_gramprof.api.lines import subject
 from sparv_gramprof.api.runs import open_run
-from sparv_gramprof.cli.terminal import harmless
+from sparv_gramprof.cli.terminal import harmless, tell
 from sparv_gramprof.concordances.request import Request, Where
 from sparv_gramprof.errors import GramprofError
 from sparv_gramprof.writers.prose.numbers import counted
@@ -47,18 +47,18 @@ def run(arguments: argparse.Namespace) -> int:
     if word is None and arguments.query is None:
         raise GramprofError("Nothing to look for.", hint="Give a lemma, the name of a variable, or --query.")
     opened = open_run(folder or Path())
-    concordance = opened.concordance(notify=_tell)
+    concordance = opened.concordance(notify=tell)
     if warning := opened.changed_since():
-        _tell(warning)
+        tell(warning)
     choices = {name: getattr(arguments, name) for name in ("query", "value", "variant", "group")}
     where = Where(period=arguments.period, until=arguments.until, text=arguments.text)
     what = subject(concordance, word, arguments.pos, **choices)
     request = Request(what, where, arguments.sample, arguments.seed, arguments.sort)
     try:
-        for number, lines in enumerate(concordance.pages(request)):
-            if arguments.tsv:
-                sys.stdout.write(lines.write_csv(separator="\t", include_header=not number))
-            else:
+        if arguments.tsv:
+            sys.stdout.writelines(concordance.as_tsv(request))
+        else:
+            for lines in concordance.pages(request):
                 sys.stdout.writelines(_aligned(lines, shutil.get_terminal_size((160, 0)).columns))
         sys.stdout.flush()
     except BrokenPipeError:  # A reader such as `head` has had enough.
@@ -66,12 +66,8 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     listed, total = len(concordance.hits(request)), concordance.total(request)
     summary = f"{counted(total, 'line')}." if listed == total else f"A random sample of {listed:,} of {total:,} lines."
-    _tell(" ".join([summary, *concordance.limits(request)]))
+    tell(" ".join([summary, *concordance.limits(request)]))
     return 0
-
-
-def _tell(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 def _aligned(lines: pl.DataFrame, width: int) -> Iterator[str]:

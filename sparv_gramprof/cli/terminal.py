@@ -1,5 +1,7 @@
 """Putting the corpus's words in the terminal."""
 
+import sys
+
 from rich.text import Text
 
 from sparv_gramprof.writers.prose.grammar import Row
@@ -8,6 +10,11 @@ BAR = 24
 """The length of a full bar."""
 # Corpus text must not be able to steer the terminal.
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], "\N{REPLACEMENT CHARACTER}")
+
+
+def tell(message: str) -> None:
+    """Say something on standard error, apart from the command's results."""
+    print(message, file=sys.stderr, flush=True)
 
 
 def harmless(text: str) -> str:

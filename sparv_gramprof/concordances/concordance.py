@@ -30,8 +30,7 @@ CONTEXT = 100
 """The most words on each side of a hit. A line never goes beyond its sentence."""
 RUN_AGAIN = "Run `sparv clean` and `sparv run sparv_gramprof:all` in the corpus directory."
 
-_QUOTED = ["sentence_id", "position", "left", "match", "right"]
-_OWN_COLUMNS = [*_QUOTED, *PLACE, "unit", "lemma", "pos", "feats", "deprel", WORD, "value", "variant", "group"]
+_OWN_COLUMNS = [*QUOTE, "match", "lemma", "pos", "feats", "deprel", "value", "partner", "variant", "group"]
 _SORTED_WORDS = 3
 _OPEN_SHARDS, _KEPT_REQUESTS = 32, 4
 _LINES_AT_ONCE = 100_000
@@ -58,10 +57,12 @@ class Concordance:
                 hint="Ask for the lines in the directory of a corpus that has sources, or in what `count` returned.",
             )
         self.index, self.changes, self._notify = index, changes, notify
-        self.variables = {variable.name: variable for variable in read_variables(index.options)}
         self.hits = lru_cache(_KEPT_REQUESTS)(self._hits)
         self._found = lru_cache(_KEPT_REQUESTS)(self._find)
         self._shard = lru_cache(_OPEN_SHARDS)(self._open)
+        self._variables: dict[str, tuple[Variable, list[str]]] = {}
+        for variable in read_variables(index.options):
+            self.add_variable(variable, changes["variables"].filter(variable=variable.name))
 
     @cached_property
     def postings(self) -> Postings:
@@ -98,6 +99,17 @@ class Concordance:
         with _reading():
             lines = len(self.hits(request))
         return (self.page(request, start, _LINES_AT_ONCE) for start in range(0, max(lines, 1), _LINES_AT_ONCE))
+
+    def as_tsv(self, request: Request) -> Iterator[str]:
+        """Yield all the lines as the pieces of a table like the exported ones."""
+        pages = enumerate(self.pages(request))
+        return (lines.write_csv(separator="\t", include_header=not number) for number, lines in pages)
+
+    def add_variable(self, variable: Variable, rows: pl.DataFrame) -> None:
+        """Make a variable known, or replace the one of its name, given its rows of the table `variables`."""
+        self._variables[variable.name] = variable, rows["group"].drop_nulls().unique().to_list()
+        self.hits.cache_clear()
+        self._found.cache_clear()
 
     def unlisted(self, lemma: str) -> list[tuple[str, str | None]]:
         """Return the words with a lemma as they were counted, whether or not the tables list them."""
@@ -151,13 +163,12 @@ class Concordance:
         return hits.sort(pl.Series("order", by_date[hits["text"].to_numpy()]), pl.exclude("text"))
 
     def _of_variable(self, wanted: Matches, shards: list[int], texts: Bools) -> pl.DataFrame:
-        variable: Variable = self.variables[one_of(wanted.variable, list(self.variables), "variable")]
+        variable, groups = self._variables[one_of(wanted.variable, list(self._variables), "variable")]
         columns = ["first", "last", variable.variant_names(), "group"]
         hits = query_hits(self.index, shards, texts, lambda tokens: coded_matches(variable, tokens).select(columns))
         if variable.by_text:
             attribute = self.index.texts.attribute(variable.by_text, variable.by_key)
             hits = hits.with_columns(group=attribute.gather(hits["text"]))
-        groups = self.changes["variables"].filter(variable=variable.name)["group"].drop_nulls().unique().to_list()
         if wanted.variant is not None:
             hits = hits.filter(variant=one_of(wanted.variant, [*variable.variants, NO_VARIANT, SEVERAL], "variant"))
         if wanted.group is not None:

@@ -64,7 +64,7 @@ def with_values(hits: pl.DataFrame, index: Index, wanted: Words, profiles: pl.Da
         if category not in (FEATS, WORD) and value in (None, OTHER):
             found, shown = _with_pooled(found, profiles.filter(category=category)), pl.col("shown")
     found = found.filter(~shown.is_in(wanted.without), pl.lit(True) if value is None else shown == value)
-    return found.select(*hits.columns, "value")
+    return found.select(*hits.columns, "value", "^partner$")
 
 
 def _with_pooled(found: pl.DataFrame, profile: pl.DataFrame) -> pl.DataFrame:
@@ -76,7 +76,10 @@ def _with_pooled(found: pl.DataFrame, profile: pl.DataFrame) -> pl.DataFrame:
 
 
 def _observations(hits: pl.DataFrame, index: Index, categories: list[str]) -> pl.DataFrame:
-    """Return a row for each `counted_category` and `counted_value` of each hit, in some categories."""
+    """Return a row for each `counted_category` and `counted_value` of each hit, in some categories.
+
+    Where another token gave the value, such as a dependent, its form is the `partner`.
+    """
     if categories in ([FEATS], [DEPREL], [WORD]):
         found = hits.with_columns(counted_category=pl.lit(categories[0]), counted_value=categories[0])
         return found.drop_nulls("counted_value")
@@ -90,14 +93,18 @@ def _observations(hits: pl.DataFrame, index: Index, categories: list[str]) -> pl
         is_hit, lemmas = np.zeros(len(shard), bool), shard.column(COUNTED_LEMMA)
         is_hit[here["token"].to_numpy()] = True
         view, found = View(shard, lemmas.values.gather(np.unique(lemmas.codes[is_hit]))), []
+        forms = shard.column("form")
         for observed in observe(view, families, attributes):
             kept = is_hit[observed.rows]
-            labels = observed.labels[observed.codes[kept]].with_columns(token=observed.rows[kept].astype(np.int32))
-            found.append(labels.filter(pl.col("category").is_in(categories)).drop_nulls())
+            rows = observed.rows[kept].astype(np.int32)
+            partners = np.full(len(rows), -1) if observed.partners is None else observed.partners[kept]
+            partner = forms.values.gather(forms.codes[partners]).set(pl.Series(partners < 0), None)
+            labels = observed.labels[observed.codes[kept]].with_columns(token=rows, partner=partner)
+            found.append(labels.filter(pl.col("category").is_in(categories)).drop_nulls("value"))
         labels = respelled_values(pl.concat(found), index.refiling) if index.refiling else pl.concat(found)
         return here.join(labels.rename({"category": _LABEL[0], "value": _LABEL[1]}), on="token")
 
-    none = hits.clear().with_columns(pl.lit(None, pl.String).alias(name) for name in _LABEL)
+    none = hits.clear().with_columns(pl.lit(None, pl.String).alias(name) for name in (*_LABEL, "partner"))
     used = (each for each in enumerate(counts.shards()) if each[:1] in by_shard)
     return pl.concat([none, *ordered_map(in_shard, used)])
 

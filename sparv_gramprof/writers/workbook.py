@@ -49,13 +49,18 @@ def write_workbook(changes: Changes, path: Path, most: int) -> None:
     ]
     about.append("The tables beside this workbook have further columns.")
     sheets["about"] = pl.DataFrame({"about": [*about, changes.run["signature"]]})
+    path.write_bytes(workbook_of({name: table.drop(_OMITTED, _OMITTED_SIDES) for name, table in sheets.items()}))
+
+
+def workbook_of(sheets: dict[str, pl.DataFrame]) -> bytes:
+    """Return a workbook with a sheet for each table."""
     buffer = BytesIO()
     with Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as book:
         # A fixed date, so that the same results give the same bytes.
         book.set_properties({"created": datetime(2000, 1, 1, tzinfo=UTC)})
         for name, table in sheets.items():
-            _add_sheet(book, name, table.drop(_OMITTED, _OMITTED_SIDES))
-    path.write_bytes(buffer.getvalue())
+            _add_sheet(book, name, table)
+    return buffer.getvalue()
 
 
 def _add_sheet(book: Workbook, name: str, table: pl.DataFrame) -> None:
