@@ -140,8 +140,7 @@ def _survey(found: Found, source: Path, folder: Path, language: str | None, draf
     attributes = Attributes(sample.texts, Options.of(draft.settings), is_whole=False)
     if not any("title" not in name.lower() for name in naming_attributes(attributes.names)):
         _propose_author(sample, draft)
-    languages = attributes.find("language")
-    _set_language(language, [] if languages is None else sorted(languages.drop_nulls().unique()), found, draft)
+    _set_language(language, _stated_languages(attributes, draft), found, draft)
     if found.kind == "lines":
         _find_task(folder, draft)
     return list(summary(sample, Options.of(draft.settings)))
@@ -154,17 +153,25 @@ def _propose_author(sample: Sample, draft: Draft) -> None:
         draft.set("path_pattern", pattern, f"{comment} The author seems to be {author[1]}.".strip())
 
 
+def _stated_languages(attributes: Attributes, draft: Draft) -> list[str]:
+    """Return the languages that the texts say they are in, and point out if there are several."""
+    for name in ("language", "lang"):
+        if (values := attributes.find(name)) is not None and (stated := sorted(values.drop_nulls().unique())):
+            languages = sorted({re.split("[-_]", each)[0].lower() for each in stated})
+            if len(languages) > 1:
+                choice = f"Choose one, like `where: {{{name}: {stated[0]}}}`."
+                draft.doubts.append(f"The texts are in several languages: {', '.join(stated[:20])}. {choice}")
+            return languages
+    return []
+
+
 def _set_language(given: str | None, stated: list[str], found: Found, draft: Draft) -> None:
     """Set the language that the user gives, or that the sources state or show."""
     import pycountry
 
-    codes = (re.split("[-_]", each)[0] for each in stated)
-    known = (pycountry.languages.get(alpha_2=code) or pycountry.languages.get(alpha_3=code) for code in codes)
-    languages = sorted({language.alpha_3 for language in known if language})
-    if len(languages) > 1:
-        choice = f"`where: {{language: {stated[0]}}}`"
-        draft.doubts.append(f"The texts are in several languages: {', '.join(stated[:20])}. Choose one, like {choice}.")
-    language = given or (languages[0] if len(languages) == 1 else None)
+    only = stated[0] if len(stated) == 1 else ""
+    known = (pycountry.languages.get(**{kind: only}) for kind in ("alpha_2", "alpha_3", "name"))
+    language = given or next((each.alpha_3 for each in known if each), None)
     if not language and found.kind in FORMATS and _has_suc_tags(found):
         language = "swe"
     draft.set("language", language or "und", "" if language else "Undetermined: give an ISO 639-3 code.", "metadata")

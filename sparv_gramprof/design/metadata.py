@@ -48,6 +48,8 @@ def read_tables(name: str) -> pl.DataFrame:
     if not (paths := matching_files(name)):
         hint = "Paths in the config are relative to the corpus directory."
         raise ConfigError(f"sparv_gramprof.text_metadata: no file matches '{name}'.", hint=hint)
+    if "ana" not in Path(name).name:  # ParlaMint's `-ana-meta.tsv` describes sentences, but matches `*-meta.tsv`.
+        paths = [path for path in paths if "-ana-meta" not in path.name] or paths
     return _read_all(tuple((path.absolute(), path, fingerprint(path)) for path in paths))
 
 

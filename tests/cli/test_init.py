@@ -284,3 +284,20 @@ def test_raw_tei_is_parsed_with_its_headers_dates(corpus, data, initialise):
         config.write(f"  stanza: {{dir: {data / 'stanza'}, workers: 1}}\n")
     corpus.sparv("run", "sparv_gramprof:scores")
     assert corpus.table("periods")["period", "tokens"].rows() == [("1851", 4), ("1908", 4)]
+
+
+def test_parlamints_layout_with_its_other_tables_and_a_translation(corpus, initialise):
+    files = {}
+    for name, language in (
+        ("PM-SE_2017-12-12", "Swedish"),
+        ("PM-SE_2020-04-16", "Swedish"),
+        ("PM-SE-en_2020-04-16", "English"),
+    ):
+        speech, stem = f"u{name[-5:]}", f"{name[-10:-6]}/{name}"
+        files[f"{stem}.conllu"], files[f"{stem}.txt"] = f"# newdoc id = {speech}\n{WORD * 3}", f"{speech}\tA word."
+        for ending in ("meta", "meta-en"):
+            files[f"{stem}-{ending}.tsv"] = f"ID\tDate\tLang\n{speech}\t{name[-10:]}\t{language}\n"
+        files[f"{stem}-ana-meta.tsv"] = f"ID\tTokens\n{speech}\t3\ns1\t1\n"
+    config, said = initialise(files)
+    assert config["sparv_gramprof"]["text_metadata"] == "**/*-meta.tsv" and "Dates: 2017 to 2020, for 3" in said
+    assert said.count("To do") == 1 and "several languages: English, Swedish" in said

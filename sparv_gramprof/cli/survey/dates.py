@@ -114,7 +114,7 @@ def _check_usual(attributes: Attributes, names: list[str], in_names: list[Readin
             draft.doubts.append(f"The texts' {names[0]} may be that of a digital edition. Choose {stated} or {other}.")
             return
     if values.has_nulls():
-        if len(in_names) == 1 and not in_names[0].objection and in_names[0].agrees(stated) | ("year" not in names):
+        if len(in_names) == 1 and not in_names[0].objection and "year" not in names:
             pattern = in_names[0].settings["path_pattern"].replace("<date>", "<year>")
             draft.set("path_pattern", pattern, f"For the texts without a date. Finds {in_names[0].example}.")
         else:

@@ -63,9 +63,11 @@ class Texts:
             sentences: The number of sentences.
         """
         is_file_start = not self._count
+        has_element_names = self.is_sparv_export or comments["key"].str.starts_with("text_").any()
         started = {0: self._current} if is_file_start else {}
         for sentence, rows in groupby(comments.iter_rows(), itemgetter(0)):
-            pairs = self._without_element_names([(key, value) for _, key, value in rows])
+            pairs = [(key, value) for _, key, value in rows]
+            pairs = self._without_element_names(pairs) if has_element_names else pairs
             if text := self._text_after(pairs, is_first=is_file_start and sentence == 0):
                 started[sentence] = self._current = text
         numbers = np.searchsorted(list(started), np.arange(sentences), side="right") + self._count - 1

@@ -52,7 +52,7 @@ def fill_from_msd(tokens: pl.DataFrame, *, whole_tags: bool = True) -> pl.DataFr
         tokens: Tokens, in which null means that there is no tag.
         whole_tags: Whether an `msd` that cannot be split is a value of the one category `WHOLE_TAG`.
     """
-    nothing = pl.repeat(None, len(tokens), dtype=pl.String, eager=True)
+    nothing = _nulls(len(tokens))
     pos, msd, feats = (tokens.get_column(name, default=nothing) for name in ("pos", "msd", "feats"))
     from_pos, from_feats = _analysed(pos, is_pos=True), _analysed(feats)
     from_msd = _analysed(msd if from_feats["feats"].has_nulls() or from_pos["upos"].has_nulls() else nothing)
@@ -102,6 +102,8 @@ def _analysed(column: pl.Series, *, is_pos: bool = False) -> pl.DataFrame:
 
     `upos` is the part of speech where the tag states it in UD's terms.
     """
+    if column.null_count() == len(column):
+        return pl.DataFrame(dict.fromkeys(["pos", "feats", "whole", "upos"], _nulls(len(column))))
     codes, values = encode(column)
     counts = dict(zip(values, np.bincount(codes, minlength=len(values)).tolist(), strict=True))
     evident = {tag: _evident(tag, is_pos) for tag in counts if tag not in _NO_TAG}
@@ -116,7 +118,15 @@ def _analysed(column: pl.Series, *, is_pos: bool = False) -> pl.DataFrame:
         else:  # An empty list of features says that the word has none, and must not give way to `msd`.
             rows.append((None, "_" if tag and column.name == "feats" else None, None))
     table = pl.DataFrame(rows, dict.fromkeys(["pos", "feats", "whole"], pl.String), orient="row")
-    return table.with_columns(upos=pl.when(pl.lit(values).str.contains(pl.col("pos"), literal=True)).then("pos"))[codes]
+    table = table.with_columns(upos=pl.when(pl.lit(values).str.contains(pl.col("pos"), literal=True)).then("pos"))
+    rows_of_tokens = pl.Series(codes, dtype=pl.UInt32)
+    return pl.DataFrame(
+        {each.name: each.gather(rows_of_tokens) if each.count() else _nulls(len(codes)) for each in table}
+    )
+
+
+def _nulls(length: int) -> pl.Series:
+    return pl.repeat(None, length, dtype=pl.String, eager=True)
 
 
 @lru_cache(2**16)
