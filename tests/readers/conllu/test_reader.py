@@ -215,7 +215,8 @@ def test_skimming_keeps_the_targets_counts_and_sentences_exact(synthetic, counte
     full, skimmed = (counted(text, skim=skim, **settings) for skim in (False, True))
     assert skimmed.texts["skipped"].sum() > 0
     assert skimmed.texts.select("name", "tokens", "@date").equals(full.texts.select("name", "tokens", "@date"))
-    assert skimmed.to_frame().drop_nulls("lemma").equals(full.to_frame().drop_nulls("lemma"))
+    is_target = pl.col("lemma").is_in(settings["targets"])  # A whole run also counts the other words by name.
+    assert skimmed.to_frame().filter(is_target).equals(full.to_frame().filter(is_target))
     results = [score(counts, **settings) for counts in (full, skimmed)]
     assert results[0]["scores"].select("lemma", "score", "p").equals(results[1]["scores"].select("lemma", "score", "p"))
     totals = [each["word_classes"].filter(pos="PUNCT")["count"].sum() for each in results]
