@@ -22,6 +22,14 @@ from sparv_gramprof.plugin.compat.planning import imported_files, targets, when_
 from sparv_gramprof.plugin.compat.source_links import name_in_sparv
 from sparv_gramprof.plugin.route import Route, find_route
 
+_READING_DIRECTLY = {f"{NAME}:{name}" for name in ("all", "scores", "counts", "report", "korp_sql")}
+
+
+def needs_no_import() -> bool:
+    """Tell whether this command runs only exporters of ours, on sources that they read directly."""
+    asked = set(map(str, targets())) - {"export_corpus"}
+    return bool(SETUP.format and asked) and asked <= _READING_DIRECTLY
+
 
 @cache
 def _plan() -> Route:
@@ -33,8 +41,9 @@ def _plan() -> Route:
     route = find_route()
     if runs_jobs and route.extension and (is_used or expiry.RECORD.exists()):
         sources = _sources(route.extension)
-        with suppress(OSError, GramprofError):  # The jobs report what cannot be read or written.
-            expiry.expire(freshness.jobs(route, sources))
+        if not needs_no_import():  # Otherwise this waits for the command that needs the imports.
+            with suppress(OSError, GramprofError):  # The jobs report what cannot be read or written.
+                expiry.expire(freshness.jobs(route, sources))
     return route
 
 

@@ -31,9 +31,14 @@ def when_planned(make: Callable[[], T]) -> T:
     return cast(T, _Deferred(make))
 
 
+def snakefile() -> dict[str, Any]:
+    """Return the variables of Sparv's Snakefile. A job's own process has none."""
+    return getattr(sys.modules.get("snakemake.workflow"), "__dict__", {})
+
+
 def targets() -> list[str]:
     """Return the exports or rules that this command is to run. Those that only show something have none."""
-    named = getattr(sys.modules.get("snakemake.workflow"), "config", {}).get("targets") or []
+    named = snakefile().get("config", {}).get("targets") or []
     return [*named, *(setting("export.default") or () if "export_corpus" in named else ())]
 
 

@@ -7,10 +7,12 @@ from sparv.api import Source, SourceFilename, SparvErrorMessage, importer
 
 from sparv_gramprof.config.corpus_config import NAME
 from sparv_gramprof.config.formats import FORMATS
+from sparv_gramprof.plugin.compat.few_sources import show_first_source_only
 from sparv_gramprof.plugin.compat.host import NAMED, SETUP, Setup, set_defaults
 from sparv_gramprof.plugin.compat.messages import plain_errors
 from sparv_gramprof.plugin.compat.no_sources import NO_SOURCES, use_placeholder
 from sparv_gramprof.plugin.compat.source_links import original, show_sources
+from sparv_gramprof.plugin.plan import needs_no_import
 from sparv_gramprof.plugin.token_attributes import ATTRIBUTES, classes
 
 
@@ -57,5 +59,7 @@ for _kind, _format in FORMATS.items():
     _register(_kind, show_sources(_kind) if _kind == SETUP.format else _format.extension, _promised())
 if NO_SOURCES:
     use_placeholder("included")
+if needs_no_import():
+    show_first_source_only()
 if SETUP.format:
     set_defaults(classes(), ["<token>"])
