@@ -7,7 +7,7 @@ from sparv_gramprof.core.arrays import Floats, Ints
 
 _MOST_SENSES = 8
 _FEWEST_USAGES, _SMALLEST_SHARE, _FEWEST_UNITS = 8, 0.05, 3
-_SAME_SENSE = 0.8
+_SAME_SENSE = 0.85
 """The cosine between the centres of two groups above which they are one sense."""
 _ROUNDS = 10
 
