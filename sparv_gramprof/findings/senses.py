@@ -13,7 +13,7 @@ from sparv_gramprof.methods.contextual import most_shuffles, units_of
 from sparv_gramprof.stats.significance.false_discoveries import q_values
 
 _SENSE = ["word", "sense"]
-_ABSENT, _MANY_TIMES = 0.1, 4
+_ABSENT, _MANY_TIMES = 0.15, 4
 """A sense is new if its share was below the first and then grew by the second. The same, backwards, makes it lost."""
 _COURSE = pl.Schema(
     dict.fromkeys([*_SENSE, "split"], pl.Int64) | dict.fromkeys(["p", "share_before", "share_after"], pl.Float64)
@@ -37,7 +37,7 @@ def sense_tables(analysis: Analysis, scores: pl.DataFrame) -> dict[str, pl.DataF
     )
     tables = {"senses": senses.sort("step"), "sense_traits": traits}
     if options.sentences and options.examples:
-        tables["sense_examples"] = examples = _examples(usages, analysis)
+        tables["sense_examples"] = examples = _examples(usages, senses.unique(_SENSE), analysis)
         quoted = pl.format("{} [{}] {}", "left", "form", "right").str.strip_chars().first()
         first = examples.group_by(_SENSE).agg(example=quoted)
         tables["senses"] = tables["senses"].join(first, on=_SENSE, how="left", maintain_order="left")
@@ -104,9 +104,11 @@ def _by_period(usages: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     )
 
 
-def _examples(usages: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
-    """Return the most typical usages of each sense, from different units."""
-    usages = usages.sort("typical", descending=True, maintain_order=True)
+def _examples(usages: pl.DataFrame, senses: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
+    """Return the most typical usages of each sense, from different units and from the time when it was in use."""
+    usages = usages.join(senses.select(*_SENSE, "trend", "split"), on=_SENSE, maintain_order="left")
+    stray = pl.when(pl.col("period") < pl.col("split")).then(pl.lit("new")).otherwise(pl.lit("lost"))
+    usages = usages.filter(pl.col("trend").ne_missing(stray)).sort("typical", descending=True, maintain_order=True)
     usages = usages.unique([*_SENSE, "unit"], keep="first", maintain_order=True)
     usages = usages.filter(pl.int_range(pl.len()).over(_SENSE) < analysis.options.examples)
     texts = analysis.table.counts.texts[usages["text"].to_numpy()]

@@ -10,7 +10,14 @@ from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import COLLOCATE, FILLER
 from sparv_gramprof.writers.prose.glossary import relation_name, trait
 
-_MOST_SLOTS, _MOST_FILLERS, _MOST_COLLOCATES, _MOST_TRAITS = 2, 3, 4, 2
+_MOST_SLOTS, _MOST_FILLERS, _MOST_COLLOCATES, _MOST_TRAITS = 2, 3, 3, 2
+_SLOTS = {
+    "amod": "is modified by",
+    "amod-of": "modifies",
+    **dict.fromkeys(["compound", "compound-of"], "forms compounds with"),
+    **dict.fromkeys(["conj", "conj-of"], "is coordinated with"),
+}
+"""Slots that have plainer names than their relations."""
 
 
 class Sense(NamedTuple):
@@ -55,7 +62,9 @@ def _company(traits: list[dict[str, Any]]) -> str:
     for slot in fullest:
         fillers, relation = [each["value"] for each in slots[slot][:_MOST_FILLERS]], slot.removesuffix("-of")
         named.update(fillers)
-        if slot == relation:
+        if slot in _SLOTS:
+            clauses.append(f"{_SLOTS[slot]} {_listed(fillers, 'and')}")
+        elif slot == relation:
             clauses.append(f"has {_listed(fillers, 'or')} as {relation_name(relation)}")
         else:
             clauses.append(f"is {relation_name(relation)} of {_listed(fillers, 'and')}")

@@ -121,9 +121,10 @@ def _by_meaning(row: Row, run: Row, senses: list[Sense]) -> Story:
     evidence = [f"Its sampled usages fall into {counted(len(senses), 'sense')}."]
     for sense in moved:
         told, date = sense.row, span((sense.row["change_at"],) * 2, run)
+        company = f": {sense.company}" if sense.company and sense is not moved[0] else ""
         evidence.append(
             f"Sense {told['sense']} went from {percent(told['share_before'])} of them before {date} "
-            f"to {percent(told['share_after'])} from then on{': ' * bool(sense.company)}{sense.company}. "
+            f"to {percent(told['share_after'])} from then on{company}. "
             f"{sense.grammar}".strip()
         )
     if moved:
