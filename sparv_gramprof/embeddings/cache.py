@@ -30,7 +30,7 @@ class VectorCache:
         version: The model's commit on the hub, or the fingerprint of its folder.
     """
 
-    def __init__(self, settings: EmbeddingSettings, cache: Path) -> None:
+    def __init__(self, settings: EmbeddingSettings, cache: Path, masked: bool = False) -> None:
         if find_spec("transformers") is None:
             raise ConfigError(
                 "sparv_gramprof.method: 'contextual' needs Transformers, which is not installed.",
@@ -41,9 +41,10 @@ class VectorCache:
                 f"sparv_gramprof.embeddings.markers must be two strings, not {list(settings.markers)}.",
                 hint="Write what stands before the target and what stands after it, like ['<t>', '</t>'].",
             )
-        self._settings = settings
+        self._settings, self._masked = settings, masked
         self._source, self.version = locate(settings.model)
-        self._folder = cache_folder(cache, "vectors", [_FORMAT, self.version, settings.layer, settings.markers])
+        key = [_FORMAT, self.version, settings.layer, settings.markers]
+        self._folder = cache_folder(cache, "masked" if masked else "vectors", key)
 
     def vectors(self, usages: pl.DataFrame, progress: Progress | None) -> Floats:
         """Return a vector for each row of `left`, `form`, `lemma` and `right`. By default, a terminal shows a bar."""
@@ -65,7 +66,7 @@ class VectorCache:
 
         from sparv_gramprof.embeddings.encoder import Encoder, Usage
 
-        encoder, parts = Encoder(self._settings, self._source), []
+        encoder, parts = Encoder(self._settings, self._source, self._masked), []
         listed = [Usage(*row) for row in usages.drop("key").rows()]
         # Usages of about the same length go together, which gives large batches.
         order = np.argsort([len(encoder.prompt(usage).text) for usage in listed], kind="stable")
@@ -91,7 +92,7 @@ def locate(model: str) -> tuple[dict[str, Any], str]:
         commit = Path(hf_hub_download(model, "config.json")).parent.name
     except (OSError, ValueError):
         raise ConfigError(
-            f"sparv_gramprof.embeddings.model: '{model}' is not a folder, and cannot be had from the Hugging Face hub.",
+            f"sparv_gramprof.embeddings: '{model}' is not a folder, and cannot be had from the Hugging Face hub.",
             hint="Check the name and the network. For a machine without one, run `hf download NAME --local-dir FOLDER` "
             "elsewhere, copy the folder, and name it here.",
         ) from None

@@ -1,4 +1,4 @@
-"""Grouping the usages of a word into senses. The dates play no part."""
+"""Grouping the usages of a word by their vectors."""
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -37,6 +37,27 @@ def senses(vectors: Floats, unit: Ints) -> Ints:
         else:
             break
         group[group == merged] = alike[merged].argmax()
+    return _by_size(group)
+
+
+def joined(vectors: Floats, group: Ints, kind: Ints) -> Ints:
+    """Join the groups that are one sense by these vectors, but only with groups of their own kind.
+
+    Args:
+        vectors: A vector of length 1 for each usage.
+        group: Each usage's group.
+        kind: Each usage's kind, which is the same throughout a group.
+    """
+    while True:
+        _, first, group = np.unique(group, return_index=True, return_inverse=True)
+        alike = np.where(kind[first] == kind[first, None], _similarities(vectors, group), -np.inf)
+        if alike.max() <= _SAME_SENSE:
+            return _by_size(group)
+        kept, merged = np.unravel_index(alike.argmax(), alike.shape)
+        group[group == merged] = kept
+
+
+def _by_size(group: Ints) -> Ints:
     return np.argsort(np.argsort(-np.bincount(group), kind="stable"))[group]
 
 

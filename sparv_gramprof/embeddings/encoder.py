@@ -46,9 +46,10 @@ class Encoder:
     Args:
         settings: The model, its layer and its markers.
         source: The arguments with which Transformers finds the model.
+        masked: Whether to hide the target, if the model has a mask. The last layer then tells what would fit there.
     """
 
-    def __init__(self, settings: EmbeddingSettings, source: dict[str, Any]) -> None:
+    def __init__(self, settings: EmbeddingSettings, source: dict[str, Any], masked: bool = False) -> None:
         # Transformers would list the weights of all the layers that are left out.
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -57,13 +58,15 @@ class Encoder:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(**source, trust_remote_code=False)
             config = transformers.AutoConfig.from_pretrained(**source, trust_remote_code=False)
             self._markers = settings.markers or _known_markers(self._tokenizer)
-            self.layer = config.num_hidden_layers = _layer(settings, config.num_hidden_layers, bool(self._markers))
+            self._mask = self._tokenizer.mask_token if masked else None
+            self.layer = _layer(settings, config.num_hidden_layers, masked or bool(self._markers))
+            config.num_hidden_layers = self.layer
             model = transformers.AutoModel.from_pretrained(
                 **source, config=config, dtype=precision, trust_remote_code=False
             )
         except (OSError, ValueError, AttributeError) as error:
             raise ConfigError(
-                f"sparv_gramprof.embeddings.model: '{settings.model}' cannot be loaded: {error}",
+                f"sparv_gramprof.embeddings: the model '{settings.model}' cannot be loaded: {error}",
                 hint="Name a text encoder that Transformers can load, with its tokenizer.",
             ) from None
         self._model = (model.get_encoder() if config.is_encoder_decoder else model).to(self._device).eval()
@@ -74,7 +77,7 @@ class Encoder:
         if self._markers:
             target = f"{self._markers[0]} {usage.form} {self._markers[1]}"
         else:
-            target = _LEMGRAM_ENDING.sub("", usage.lemma).replace("_", " ")
+            target = self._mask or _LEMGRAM_ENDING.sub("", usage.lemma).replace("_", " ")
             left, right = left[-_CONTEXT_WORDS:], right[:_CONTEXT_WORDS]
         start = len(" ".join([*left, ""]))
         return Prompt(" ".join([*left, target, *right]), start, start + len(target))
@@ -122,9 +125,9 @@ def _known_markers(tokenizer: Any) -> tuple[str, ...]:
     return _XL_LEXEME_MARKERS if set(_XL_LEXEME_MARKERS) <= set(tokenizer.get_added_vocab()) else ()
 
 
-def _layer(settings: EmbeddingSettings, depth: int, marks_target: bool) -> int:
+def _layer(settings: EmbeddingSettings, depth: int, prefers_last: bool) -> int:
     if settings.layer is None:
-        return depth if marks_target else (depth + 1) // 2
+        return depth if prefers_last else (depth + 1) // 2
     if settings.layer > depth:
         raise ConfigError(
             f"sparv_gramprof.embeddings.layer is {settings.layer}, but '{settings.model}' has {depth} layers.",

@@ -1,7 +1,8 @@
 """The usages of some words as points in one space, in which distance stands for difference in meaning."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,7 @@ from sparv_gramprof.profiles.table import Table
 
 _DRIFT_DIRECTIONS = 3
 _FEWEST_IN_BACKGROUND = 200
+_IS_BACKGROUND = pl.col("word") == BACKGROUND
 
 
 @dataclass(frozen=True)
@@ -25,29 +27,34 @@ class Space:
         usages: The sample, with the background.
         vectors: A vector of length 1 for each of its rows.
         version: What identifies the model's weights.
+        masked: Given some rows, returns the vectors of a model that reads them with the target hidden.
     """
 
     usages: Usages
     vectors: Floats
     version: str
+    masked: Callable[[pl.DataFrame], Floats]
 
     def by_word(self) -> Iterator[tuple[int, pl.DataFrame, Floats]]:
         """Yield each word, with the rows and the vectors of its usages."""
-        for (word,), rows in self.usages.rows.filter(pl.col("word") != BACKGROUND).group_by(
-            "word", maintain_order=True
-        ):
+        of_words = self.usages.rows.filter(~_IS_BACKGROUND)
+        for (word,), rows in of_words.group_by("word", maintain_order=True):
             yield word, rows, self.vectors[rows["usage"].to_numpy()]
 
 
 def embed(table: Table, words: Ints, settings: EmbeddingSettings, progress: Progress | None) -> Space:
     """Sample the usages of some words, and place them."""
     assert table.counts.tokens is not None
-    cache = VectorCache(settings, table.counts.tokens.cache)
+    folder = table.counts.tokens.cache
+    plain, masking = VectorCache(settings, folder), VectorCache(settings.when_masked, folder, masked=True)
     usages = sample_usages(table, words, settings.usages)
-    is_background = (usages.rows["word"] == BACKGROUND).to_numpy()
-    vectors = cache.vectors(usages.rows, progress)
-    period = usages.rows["period"].to_numpy()[is_background]
-    return Space(usages, comparable(vectors, vectors[is_background], period), cache.version)
+    background = usages.rows.filter(_IS_BACKGROUND)
+
+    def placed(cache: VectorCache, rows: pl.DataFrame) -> Floats:
+        vectors = cache.vectors(pl.concat([rows, background]), progress)
+        return comparable(vectors[: len(rows)], vectors[len(rows) :], background["period"].to_numpy())
+
+    return Space(usages, placed(plain, usages.rows), plain.version, partial(placed, masking))
 
 
 def comparable(vectors: Floats, background: Floats, period: Ints) -> Floats:

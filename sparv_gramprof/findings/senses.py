@@ -1,40 +1,23 @@
-"""The senses of the words that a language model has read: their shares over time, and typical sentences."""
+"""The tables of senses: their shares over time, their traits, and typical sentences."""
 
-from typing import Any
-
-import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Floats
-from sparv_gramprof.embeddings import clusters
 from sparv_gramprof.findings.analysis import Analysis
+from sparv_gramprof.findings.sense_courses import word_senses
 from sparv_gramprof.findings.sense_traits import in_brief, sense_traits
-from sparv_gramprof.methods.contextual import most_shuffles, units_of
-from sparv_gramprof.stats.significance.false_discoveries import q_values
 
 _SENSE = ["word", "sense"]
-_ABSENT, _MANY_TIMES = 0.15, 4
-"""A sense is new if its share was below the first and then grew by the second. The same, backwards, makes it lost."""
-_COURSE = pl.Schema(
-    dict.fromkeys([*_SENSE, "split"], pl.Int64) | dict.fromkeys(["p", "share_before", "share_after"], pl.Float64)
-)
 
 
 def sense_tables(analysis: Analysis, scores: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """Return the tables of senses, in the order of `scores`, or none if no language model was used."""
     space, options = analysis.space, analysis.options
-    if space is None or not (words := list(space.by_word())):
+    if space is None or not any(space.by_word()):
         return {}
-    labelled, courses = [], []
-    for _, rows, vectors in words:
-        labelled.append(_labelled(rows, vectors, analysis))
-        courses += _courses(labelled[-1], analysis, most_shuffles(options, 3 * len(words)))
-    usages = pl.concat(labelled)
+    usages, courses = word_senses(space, analysis, scores.filter(pl.col("status") == "changed")["word"].to_list())
     traits = sense_traits(usages, space.usages, options)
-    senses = _judged(pl.DataFrame(courses, _COURSE, orient="row"), analysis, scores)
-    senses = (
-        _by_period(usages, analysis).join(senses, on=_SENSE, how="left").join(in_brief(traits), on=_SENSE, how="left")
-    )
+    senses = _by_period(usages, analysis).join(courses, on=_SENSE, how="left")
+    senses = senses.join(in_brief(traits), on=_SENSE, how="left")
     tables = {"senses": senses.sort("step"), "sense_traits": traits}
     if options.sentences and options.examples:
         tables["sense_examples"] = examples = _examples(usages, senses.unique(_SENSE), analysis)
@@ -49,48 +32,6 @@ def sense_tables(analysis: Analysis, scores: pl.DataFrame) -> dict[str, pl.DataF
         .rename({"form": "word"}, strict=False)
         for name, table in tables.items()
     }
-
-
-def _labelled(usages: pl.DataFrame, vectors: Floats, analysis: Analysis) -> pl.DataFrame:
-    """Add each usage's `unit`, its `sense`, and how `typical` it is: its mean cosine with the usages of that sense."""
-    unit = analysis.table.design.cluster[usages["column"].to_numpy()]
-    sense = clusters.senses(vectors, unit)
-    centres = np.stack([vectors[sense == each].mean(axis=0) for each in range(sense.max() + 1)])
-    return usages.with_columns(unit=unit, sense=sense + 1, typical=(vectors * centres[sense]).sum(axis=1))
-
-
-def _courses(usages: pl.DataFrame, analysis: Analysis, shuffles: int) -> list[tuple[Any, ...]]:
-    """Date and test the change in the share of each of a word's senses, if it has several."""
-    sense, period = usages["sense"].to_numpy(), usages["period"].to_numpy()
-    if sense.max() == 1 or period.min() == period.max():
-        return []
-    units, rows = units_of(usages, analysis.whole, analysis.options), []
-    for number in range(1, sense.max() + 1):
-        has_it = (sense == number).astype(np.float32)
-        split, p = units.separation(has_it[:, None], shuffles)
-        rows.append(
-            (usages["word"][0], number, split, p, has_it[period < split].mean(), has_it[period >= split].mean())
-        )
-    return rows
-
-
-def _judged(courses: pl.DataFrame, analysis: Analysis, scores: pl.DataFrame) -> pl.DataFrame:
-    """Add `q`, and give a `trend` and a date to the senses that moved in a word that has changed."""
-    before, after = pl.col("share_before"), pl.col("share_after")
-    changed = scores.filter(pl.col("status") == "changed")["word"].to_list()
-    has_moved = pl.col("word").is_in(changed) & (pl.col("q") <= analysis.options.alpha)
-    trend = (
-        pl.when((before < _ABSENT) & (after > _MANY_TIMES * before))
-        .then(pl.lit("new"))
-        .when((after < _ABSENT) & (before > _MANY_TIMES * after))
-        .then(pl.lit("lost"))
-        .when(after > before)
-        .then(pl.lit("rising"))
-        .otherwise(pl.lit("falling"))
-    )
-    date = pl.Series(analysis.table.periods).gather(courses["split"])
-    courses = courses.with_columns(q=q_values(courses["p"].to_numpy()))
-    return courses.with_columns(trend=pl.when(has_moved).then(trend), change_at=pl.when(has_moved).then(date))
 
 
 def _by_period(usages: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:

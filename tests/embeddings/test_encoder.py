@@ -18,9 +18,9 @@ USAGES = [
 ]
 
 
-def vectors(folder, usages=USAGES, progress=None, **settings):
+def vectors(folder, usages=USAGES, progress=None, masked=False, **settings):
     rows = pl.DataFrame(usages, ["left", "form", "lemma", "right"], orient="row")
-    return cache.VectorCache(EmbeddingSettings(**{"model": MODEL} | settings), folder).vectors(rows, progress)
+    return cache.VectorCache(EmbeddingSettings(**{"model": MODEL} | settings), folder, masked).vectors(rows, progress)
 
 
 def plainly(model, left, target, right, layer):
@@ -43,6 +43,12 @@ def test_a_vector_is_the_mean_of_the_lemmas_subwords_in_the_chosen_layer(tmp_pat
     read.append(("one two three four five six seven eight nine ten", "till och med", ""))
     for vector, usage in zip(vectors(tmp_path, layer=3), read, strict=True):
         assert cosine(vector, plainly(MODEL, *usage, 3)[1].mean(axis=0)) > 0.9995
+
+
+def test_a_masked_vector_is_that_of_the_mask_in_the_last_layer(tmp_path):
+    expected = plainly(MODEL, "we caught the", "[MASK]", "to Oslo .", -1)[1][0]
+    assert cosine(vectors(tmp_path, masked=True)[0], expected) > 0.9995
+    assert cosine(vectors(tmp_path)[0], expected) < 0.9
 
 
 def test_a_model_with_markers_in_its_vocabulary_reads_the_marked_form(tmp_path):

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import sparv_gramprof as gramprof
-from sparv_gramprof.embeddings.clusters import senses
+from sparv_gramprof.embeddings.clusters import joined, senses
 from sparv_gramprof.embeddings.space import comparable
 from sparv_gramprof.embeddings.usages import sample_usages
 from sparv_gramprof.findings.scorer import Scorer
@@ -36,6 +36,13 @@ def test_planted_groups_are_found_and_no_others(sizes):
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     assert (senses(vectors, np.arange(120)) == true).all()
     assert not senses(vectors, true).any()  # A group from a single text is no sense.
+
+
+def test_alike_groups_are_joined_within_their_kind():
+    random, group = np.random.default_rng(1), np.repeat(np.arange(4), [30, 30, 20, 10])
+    vectors = random.normal(size=(2, 200))[(group == 3).astype(int)] + random.normal(size=(90, 200))
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    assert joined(vectors, group, (group == 2).astype(int)).tolist() == [0] * 60 + [1] * 20 + [2] * 10
 
 
 def test_what_all_words_of_a_period_share_is_taken_out():

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from sparv_gramprof.config.declare import group, option, section
 
+_MODEL, _MASKED_MODEL = "FacebookAI/xlm-roberta-large", "FacebookAI/xlm-roberta-base"
+
 
 @dataclass(frozen=True, kw_only=True)
 class EmbeddingSettings:
     """The language model, and what it reads."""
 
-    model: str = option(
-        "FacebookAI/xlm-roberta-large", "The language model: a name on the Hugging Face hub, or a folder.", file=True
-    )
+    model: str = option(_MODEL, "The language model: a name on the Hugging Face hub, or a folder.", file=True)
     layer: int | None = option(
         None,
         "The layer whose vectors are used. Without it, the middle one, or the last if the model marks the target.",
@@ -21,6 +21,12 @@ class EmbeddingSettings:
         (),
         "The two strings that the model was trained to find before and after the target. A model whose vocabulary has "
         "`<t>` and `</t>`, such as XL-LEXEME, needs no setting.",
+    )
+    masked_model: str | None = option(
+        None,
+        "The model that reads the usages of changed words again with the target hidden, to find new and lost senses. "
+        f"Without it, {_MASKED_MODEL} beside the default model, and otherwise `model` itself.",
+        file=True,
     )
     usages: int = option(
         200,
@@ -35,6 +41,12 @@ class EmbeddingSettings:
         minimum=1,
         maximum=20_000,
     )
+
+    @property
+    def when_masked(self) -> "EmbeddingSettings":
+        """The settings for reading usages with the target hidden."""
+        model = self.masked_model or (_MASKED_MODEL if self.model == _MODEL else self.model)
+        return EmbeddingSettings(model=model, markers=self.markers if model == self.model else ())
 
 
 @group
