@@ -79,7 +79,7 @@ def pseudo_words(counts: Counts, cache: Path, words: int, seed: int, embeddings:
     found = changes["senses"].unique(sense).join(planted, on=sense).filter(pl.col("trend").is_in(["new", "rising"]))
     found = found.sort("trend", "sense").unique(["lemma", "pos"], keep="first")
     pairs = pairs.join(changes["scores"].select("target", "status"), on="target")
-    return pairs.join(found, on=["lemma", "pos"], how="left")
+    return pairs.join(found, on=["lemma", "pos"], how="left").with_columns(seed=seed)
 
 
 def _mixed(source: Source, pairs: pl.DataFrame) -> Iterator[Batch]:
@@ -99,12 +99,12 @@ def main() -> None:
     found = pl.concat(
         pseudo_words(counts, given.cache / "mixed", given.words, seed, embeddings) for seed in range(1, given.seeds + 1)
     )
-    print_table(*_listed(found.select("lemma", "donor", "date", "status", "trend", "change_at")))
+    print_table(*_listed(found.select("seed", "lemma", "donor", "date", "status", "trend", "change_at")))
     is_new, is_dated = (
         pl.col("trend") == "new",
         (pl.col("change_at").str.head(4).cast(int) - pl.col("date")).abs() <= 10,
     )
-    totals = found.select(
+    totals = found.group_by("seed", maintain_order=True).agg(
         pl.len().alias("Pseudo-words"),
         (pl.col("status") == "changed").sum().alias("Changed"),
         is_new.sum().alias("With the planted sense as new"),

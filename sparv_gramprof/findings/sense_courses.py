@@ -77,11 +77,17 @@ def _with_turnover(
     the word hidden it does not, but it then divides every word into many groups. So those groups are joined again by
     the ordinary vectors, except that new and lost ones stay apart from the rest.
     """
-    group, alpha = clusters.senses(masked, usages["unit"].to_numpy()), analysis.options.alpha
-    courses = _courses(usages, group, analysis, shuffles)
-    certain = {course.trend for course in courses if course.p * len(courses) <= alpha}
-    kinds = [_KINDS.get(course.trend, 0) * (course.trend in certain and course.p <= alpha) for course in courses]
-    return clusters.joined(vectors, group, np.array(kinds)[group]) if any(kinds) else None
+    group, period = clusters.senses(masked, usages["unit"].to_numpy()), usages["period"].to_numpy()
+    units = units_of(usages, analysis.whole, analysis.options)
+    split, p = units.separation(masked, shuffles)
+    is_in = np.eye(group.max() + 1)[group]
+    shares = zip(is_in[period < split].mean(axis=0), is_in[period >= split].mean(axis=0), strict=True)
+    kind = np.array([_KINDS.get(Course(split, p, *each).trend, 0) for each in shares])[group]
+    # One sense is often several small groups, so those of a kind are tested together.
+    for each in np.unique(kind[kind > 0]):
+        if not units.change_in_share(kind == each, shuffles).p <= analysis.options.alpha:
+            kind[kind == each] = 0
+    return clusters.joined(vectors, group, kind) if kind.any() else None
 
 
 def _courses(usages: pl.DataFrame, group: Ints, analysis: Analysis, shuffles: int) -> list[Course]:
@@ -91,7 +97,7 @@ def _courses(usages: pl.DataFrame, group: Ints, analysis: Analysis, shuffles: in
         return []
     units, courses = units_of(usages, analysis.whole, analysis.options), []
     for number in range(group.max() + 1):
-        is_in = (group == number).astype(np.float32)
-        split, p = units.separation(is_in[:, None], shuffles)
+        is_in = group == number
+        split, p = units.change_in_share(is_in, shuffles)
         courses.append(Course(split, p, float(is_in[period < split].mean()), float(is_in[period >= split].mean())))
     return courses

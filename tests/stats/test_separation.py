@@ -3,8 +3,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
+from scipy.stats import chi2_contingency
 
-from sparv_gramprof.stats.significance.separation import Units, distance
+from sparv_gramprof.stats.significance.separation import Units, deviances, distance
 
 
 def on_sphere(vectors):
@@ -66,6 +67,12 @@ def test_a_shift_is_dated(first):
     found = units(np.arange(60), period).separation(vectors, 999)
     assert found.period == first
     assert found.p < 0.01
+
+
+def test_the_gain_in_deviance_is_the_g_statistic():
+    shares, is_before = np.repeat([1.0, 0, 1, 0], [1, 11, 9, 7]), (np.arange(28) < 12).astype(float)
+    expected = chi2_contingency([[1, 11], [9, 7]], False, "log-likelihood").statistic
+    assert deviances(shares, is_before[None, :, None], 3).item() == pytest.approx(expected)
 
 
 def test_too_few_units_give_a_split_but_no_p():

@@ -1,10 +1,13 @@
 """How far apart two sets of vectors lie, and a permutation test of that over units."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import entr
 
-from sparv_gramprof.core.arrays import Floats, Ints, run_starts
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio, run_starts
 from sparv_gramprof.stats.significance.permutation import ENOUGH
 from sparv_gramprof.stats.significance.shuffles import Shuffles
 
@@ -71,24 +74,33 @@ class Units:
         return np.add.reduceat(vectors, self._starts) / self._sizes[:, None]
 
     def separation(self, vectors: Floats, most_shuffles: int) -> Separation:
-        """Find the best split, and test it against the best split of each shuffle of the periods.
-
-        p = (b + 1) / (n + 1), where b of n shuffles do as well. n grows until b is large enough.
-        """
+        """Date and test a shift in the mean of some vectors."""
         means = self.means(vectors)
         means -= means.mean(axis=0)
         products = (means @ means.T).astype(np.float32)
         np.fill_diagonal(products, 0)
+        return self._best_split(partial(shifts, products, fewest=self._fewest), most_shuffles)
+
+    def change_in_share(self, is_in: Bools, most_shuffles: int) -> Separation:
+        """Date and test a change in the share of the vectors that belong to a group."""
+        shares = self.means(is_in[:, None].astype(float))[:, 0]
+        return self._best_split(partial(deviances, shares, fewest=self._fewest), most_shuffles)
+
+    def _best_split(self, statistic: Callable[[Floats], Floats], most_shuffles: int) -> Separation:
+        """Find the best split, and test it against the best split of each shuffle of the periods.
+
+        p = (b + 1) / (n + 1), where b of n shuffles do as well. n grows until b is large enough.
+        """
         sides = self._step < np.arange(1, len(self._periods))[:, None]
-        by_split = shifts(products, sides[..., None].astype(np.float32), self._fewest)[:, 0]
+        by_split = statistic(sides[..., None].astype(np.float32))[:, 0]
         shuffles = Shuffles(self._step, self._stratum, self._cluster, self._seed)
-        observed = shifts(products, shuffles.observed(), self._fewest).max()
+        observed = statistic(shuffles.observed()).max()
         if np.isinf(observed):
             return Separation(int(self._periods[1 + np.abs(sides.mean(axis=1) - 0.5).argmin()]), np.nan)
         matched = drawn = 0
         while matched < ENOUGH and drawn < most_shuffles:
             number = min(_BATCH if drawn else _FIRST_ROUND, most_shuffles - drawn)
-            largest = shifts(products, shuffles.draw(number), self._fewest).max(axis=0)
+            largest = statistic(shuffles.draw(number)).max(axis=0)
             matched += int(np.count_nonzero(largest >= observed - _TIE * (abs(observed) + 0.01)))
             drawn += number
         p = max((matched + 1) / (drawn + 1), shuffles.smallest_p)
@@ -118,3 +130,20 @@ def shifts(products: Floats, is_before: Floats, fewest: int) -> Floats:
     pairs_before, pairs_after, pairs_across = before * (before - 1), after * (after - 1), before * after
     squared = sum_before / pairs_before + sum_after / pairs_after - 2 * sum_across / pairs_across
     return np.where(is_large, squared / np.sqrt(2 / pairs_before + 2 / pairs_after + 4 / pairs_across), -np.inf)
+
+
+def deviances(shares: Floats, is_before: Floats, fewest: int) -> Floats:
+    """Return, for splits by shuffles, how much better a share for each side fits the units than one share for all.
+
+    With k the sum of the shares of n units, the deviance is -2 (k ln(k / n) + (n - k) ln(1 - k / n)). Unlike a
+    difference in means, its fall gives weight to a side on which the share is 0. The arguments are as for `shifts`.
+    """
+
+    def deviance(total: Any, units: Any) -> Floats:
+        share = ratio(total, units).clip(0, 1)
+        return 2 * units * (entr(share) + entr(1 - share))
+
+    before, sum_before = is_before.sum(axis=1), shares @ is_before
+    after, sum_after = len(shares) - before, shares.sum() - sum_before
+    gain = deviance(sum_before + sum_after, before + after) - deviance(sum_before, before) - deviance(sum_after, after)
+    return np.where(np.minimum(before, after) >= fewest, gain, -np.inf)

@@ -5,7 +5,7 @@ const SENSES = "senses";
 function sensesSection(word) {
   if (!word.senses.length) return null;
   const note =
-    "Groups of similar usages, which a language model found in a sample without seeing the dates. " +
+    "Groups of similar usages, which a language model found in a sample. " +
     "A group may be a meaning, a fixed phrase or a topic.";
   const cards = word.senses.map((sense) => senseCard(word, sense));
   return section("Senses", note, h("div.grid.wide", cards));
