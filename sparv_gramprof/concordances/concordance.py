@@ -80,6 +80,11 @@ class Concordance:
             each.alias(f"text_{each.name}") if each.name in taken else each for each in attributes
         )
 
+    def prepare(self) -> None:
+        """Do now what the first request would otherwise wait for."""
+        with _reading():
+            _ = self.postings, self.about_texts, self._texts_by_shard
+
     def total(self, request: Request) -> int:
         """Return the number of hits, before any sample is drawn."""
         with _reading():

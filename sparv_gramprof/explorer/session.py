@@ -45,7 +45,7 @@ class Session:
         self._concordance: Concordance | str
         try:
             self._concordance = run.concordance(self.changes, notify)
-            self._concordance.postings  # noqa: B018  Written now, so that the first click does not wait for them.
+            self._concordance.prepare()
         except GramprofError as error:
             notify(f"No lines will be shown. {error}")
             self._concordance = str(error)
@@ -85,12 +85,12 @@ class Session:
             return _listed(mark(self._review_path(), word, wanted, seen))
 
     def word(self, lemma: str, pos: str | None) -> dict[str, Any] | None:
-        """Return a word's rank, and the packed data of a report about it alone. Without `pos`, take the first."""
+        """Return a word's rank, and the packed data of a report about it alone. Without `pos`, take the commonest."""
         scores = self.changes["scores"].with_row_index("rank", 1).filter(lemma=lemma)
         scores = scores if pos is None else scores.filter(pl.col("pos").fill_null("") == pos)
         if not len(scores):
             return None
-        word = scores.row(0, named=True)
+        word = scores.top_k(1, by="tokens").row(0, named=True)
         tables = {name: rows_about(table, word) for name, table in self.changes.tables.items()}
         alone = dataclasses.replace(self.changes, tables=tables, run=self.changes.run | {"variables": {}})
         return {"rank": word["rank"], "blocks": blocks(alone, 1)}

@@ -175,7 +175,8 @@ def _test(changes: Changes) -> Iterator[str]:
     if run["unit"] in ("block", "token"):
         yield "Such a test shows that these texts differ, and does not generalise to the language."
     by_grammar = settings["method"] != "contextual"
-    weights = f", with p values weighted by frequency {_CITED['genovese2006']}" * (settings["targets"] is None)
+    is_weighted = by_grammar and settings["targets"] is None
+    weights = f", with p values weighted by each word's sample size {_CITED['genovese2006']}" * is_weighted
     yield (
         f"A word counted as changed at a false discovery rate of {settings['alpha'] * 100:g}% "
         f"{_CITED['benjamini1995']}{weights}."
