@@ -30,18 +30,21 @@ class Run:
         folder: Its exports.
         record: What their `run.json` says, besides the notes.
         index: What leads from the exports to the tokens.
+        version: The fingerprint of the index's file.
     """
 
     corpus: Path
     folder: Path
     record: dict[str, Any]
     index: Index
+    version: str
 
     def options_now(self) -> Options:
         """Return the options that the config has now, which may be newer than the run."""
         config = read_config(self.corpus / "config.yaml")
         options = Options.of(config.get(NAME) or {})
-        return options.override({"korp.protected": True}) if (config.get("korp") or {}).get("protected") else options
+        is_protected = str((config.get("korp") or {}).get("protected")).lower() in ("true", "yes", "on")
+        return options.override({"korp.protected": True}) if is_protected else options
 
     def concordance(
         self, changes: Changes | None = None, notify: Callable[[str], None] = lambda _: None
@@ -53,6 +56,8 @@ class Run:
 
     def changed_since(self) -> str | None:
         """Return a warning if the settings or the files of the corpus are newer than the run."""
+        if fingerprint(self.corpus / CACHE / FILE) != self.version:
+            return "Sparv has run again since this command was started. Start it again to see the new results."
         before, now = (_settings(options) for options in (self.index.options, self.options_now()))
         changed = [f"sparv_gramprof.{key}" for key in now if now[key] != before.get(key)]
         inputs = json.loads((self.corpus / CACHE / _INPUTS).read_bytes())
@@ -98,7 +103,7 @@ def open_run(path: Path | str) -> Run:
             f"The token store in {corpus / CACHE} is damaged, or is not from the same run as the tables.",
             hint=RUN_AGAIN,
         )
-    return Run(corpus, folder, record, index)
+    return Run(corpus, folder, record, index, fingerprint(corpus / CACHE / FILE))
 
 
 def _settings(options: Options) -> dict[str, str]:
