@@ -108,7 +108,7 @@ def words_of(concordance: Concordance, typed: str, pos: str | None) -> tuple[tup
         rows = find_words(concordance.changes, lemma, pos)
     except GramprofError:
         counted = [
-            word for word in concordance.unlisted(lemma) if pos is None or (word[1] or "").upper() == pos.upper()
+            word for word in concordance.counted_words(lemma) if pos is None or (word[1] or "").upper() == pos.upper()
         ]
         if not (lemma and counted):
             raise

@@ -7,30 +7,24 @@ from functools import cached_property, lru_cache
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.concordances.hits import PLACE, query_hits, with_values, word_hits
+from sparv_gramprof.concordances.finder import Finder
 from sparv_gramprof.concordances.index import Index
-from sparv_gramprof.concordances.postings import Postings
-from sparv_gramprof.concordances.request import Matches, Request, Search, Where, Words, one_of
-from sparv_gramprof.core.arrays import Bools, Ints
+from sparv_gramprof.concordances.postings import PARTNER, PLACE
+from sparv_gramprof.concordances.request import Request, Words, one_of
+from sparv_gramprof.core.arrays import Ints
 from sparv_gramprof.core.parallel import ordered_map
-from sparv_gramprof.errors import ConfigError, GramprofError, InputError
+from sparv_gramprof.errors import ConfigError, InputError
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import WORD
 from sparv_gramprof.model.shards import QUOTE, Shard
-from sparv_gramprof.model.variables import NO_VARIANT, SEVERAL
-from sparv_gramprof.queries.grammar import QueryError
-from sparv_gramprof.queries.matching import find
-from sparv_gramprof.queries.parsing import parse
-from sparv_gramprof.queries.tokens import Tokens
-from sparv_gramprof.variables.coding import coded_matches
-from sparv_gramprof.variables.definitions import Variable, read_variables
-from sparv_gramprof.variables.texts import pooled
+from sparv_gramprof.variables.definitions import Variable
 
 CONTEXT = 100
 """The most words on each side of a hit. A line never goes beyond its sentence."""
 RUN_AGAIN = "Run `sparv clean` and `sparv run sparv_gramprof:all` in the corpus directory."
 
-_OWN_COLUMNS = [*QUOTE, "match", "lemma", "pos", "feats", "deprel", "value", "partner", "variant", "group"]
+_OF_TEXTS = ["period", "year", "file", "text"]
+_OWN_COLUMNS = [*QUOTE, "match", "lemma", "pos", "feats", "deprel", "value", PARTNER, "variant", "group"]
 _SORTED_WORDS = 3
 _OPEN_SHARDS, _KEPT_REQUESTS = 32, 4
 _LINES_AT_ONCE = 100_000
@@ -51,23 +45,15 @@ class Concordance:
     def __init__(self, index: Index, changes: Changes, notify: Callable[[str], None] = lambda message: None) -> None:
         if not index.options.sentences:
             raise quoting_refused()
-        if not (index.counts.tokens and index.counts.tokens.stored):
+        if not (stored := index.counts.tokens.stored if index.counts.tokens else ()):
             raise InputError(
                 "These results come from counts alone, so they have no sentences.",
                 hint="Ask for the lines in the directory of a corpus that has sources, or in what `count` returned.",
             )
-        self.index, self.changes, self._notify = index, changes, notify
-        self.hits = lru_cache(_KEPT_REQUESTS)(self._hits)
-        self._found = lru_cache(_KEPT_REQUESTS)(self._find)
-        self._shard = lru_cache(_OPEN_SHARDS)(self._open)
-        self._variables: dict[str, tuple[Variable, list[str]]] = {}
-        for variable in read_variables(index.options):
-            self.add_variable(variable, changes["variables"].filter(variable=variable.name))
-
-    @cached_property
-    def postings(self) -> Postings:
-        """The tokens by word."""
-        return Postings(self.index, self._notify)
+        self.index, self.changes, self._finder = index, changes, Finder(index, changes, notify)
+        self._found = lru_cache(_KEPT_REQUESTS)(self._finder.find)
+        self._listed = lru_cache(_KEPT_REQUESTS)(self._sampled_and_sorted)
+        self._shard = lru_cache(_OPEN_SHARDS)(lambda number: stored[number].open())
 
     @cached_property
     def about_texts(self) -> pl.DataFrame:
@@ -83,27 +69,32 @@ class Concordance:
     def prepare(self) -> None:
         """Do now what the first request would otherwise wait for."""
         with _reading():
-            _ = self.postings, self.about_texts, self._texts_by_shard
+            self._finder.prepare()
 
     def total(self, request: Request) -> int:
         """Return the number of hits, before any sample is drawn."""
         with _reading():
             return len(self._found(request.what, request.where))
 
+    def hits(self, request: Request) -> pl.DataFrame:
+        """Return the hits that are listed, in their order and without their sentences."""
+        with _reading():
+            return self._listed(request)
+
     def page(self, request: Request, start: int = 0, size: int | None = None) -> pl.DataFrame:
         """Return some of the lines."""
+        hits = self.hits(request).slice(start, size)
         with _reading():
-            hits = self.hits(request).slice(start, size)
             quotes = self._by_shard(hits, lambda shard, first, last: shard.quote(first, last, CONTEXT), QUOTE)
+            hits = hits.with_columns(self._partners(hits)) if PARTNER in hits.columns else hits
         texts = self.about_texts[hits["text"].to_numpy()]
-        lines = texts[:, :4].with_columns(*quotes.rename({"form": "match"}), *hits.drop(*PLACE, WORD, strict=False))
-        return lines.with_columns(*texts[:, 4:])
+        analysis, attributes = hits.drop(*PLACE, WORD, strict=False), texts.drop(_OF_TEXTS)
+        return texts.select(_OF_TEXTS).with_columns(*quotes.rename({"form": "match"}), *analysis, *attributes)
 
     def pages(self, request: Request) -> Iterator[pl.DataFrame]:
         """Yield all the lines, in one or more pieces that fit in memory."""
-        with _reading():
-            lines = len(self.hits(request))
-        return (self.page(request, start, _LINES_AT_ONCE) for start in range(0, max(lines, 1), _LINES_AT_ONCE))
+        starts = range(0, max(len(self.hits(request)), 1), _LINES_AT_ONCE)
+        return (self.page(request, start, _LINES_AT_ONCE) for start in starts)
 
     def as_tsv(self, request: Request) -> Iterator[str]:
         """Yield all the lines as the pieces of a table like the exported ones."""
@@ -112,15 +103,14 @@ class Concordance:
 
     def add_variable(self, variable: Variable, rows: pl.DataFrame) -> None:
         """Make a variable known, or replace the one of its name, given its rows of the table `variables`."""
-        self._variables[variable.name] = variable, rows["group"].drop_nulls().unique().to_list()
-        self.hits.cache_clear()
+        self._finder.add_variable(variable, rows)
+        self._listed.cache_clear()
         self._found.cache_clear()
 
-    def unlisted(self, lemma: str) -> list[tuple[str, str | None]]:
+    def counted_words(self, lemma: str) -> list[tuple[str, str | None]]:
         """Return the words with a lemma as they were counted, whether or not the tables list them."""
         with _reading():
-            tokens = self.postings.scan(range(len(self._texts_by_shard))).filter(counted_lemma=lemma)
-            return tokens.select("counted_lemma", "counted_pos").unique().sort("counted_pos").collect().rows()
+            return self._finder.counted_words(lemma)
 
     def limits(self, request: Request) -> list[str]:
         """Return sentences on why there may be fewer lines than the tables count, or than the corpus has."""
@@ -133,7 +123,7 @@ class Concordance:
             notes.append("The run read only the sentences that have a target, so no others were searched.")
         return notes
 
-    def _hits(self, request: Request) -> pl.DataFrame:
+    def _sampled_and_sorted(self, request: Request) -> pl.DataFrame:
         """Return the hits in their order. A sample is drawn before they are sorted, so sorting does not change it."""
         hits = self._found(request.what, request.where)
         if request.sample is not None and request.sample < len(hits):
@@ -148,48 +138,14 @@ class Concordance:
             case column if column in self.about_texts.columns:
                 key = self.about_texts[column].gather(hits["text"])
             case column:
-                key = hits[column]
+                key = self._partners(hits) if column == PARTNER else hits[column]
         return hits.sort(key.str.to_lowercase(), descending=request.descending, nulls_last=True, maintain_order=True)
 
-    def _find(self, what: Words | Matches | Search, where: Where) -> pl.DataFrame:
-        """Return the hits by date, and within a date as they stand in the corpus."""
-        texts = where.texts(self.index)
-        # With no shard to search, the first still gives the columns.
-        shards = [number for number, rows in enumerate(self._texts_by_shard) if texts[rows].any()] or [0]
-        if isinstance(what, Words):
-            hits = word_hits(self.index, self.postings, shards, texts, what)
-            hits = hits if what.value is None else with_values(hits, self.index, what, self.changes["profiles"])
-        elif isinstance(what, Matches):
-            hits = self._of_variable(what, shards, texts)
-        else:
-            hits = self._of_query(what.query, shards, texts)
-        timeline = self.index.texts.design.timeline
-        by_date = np.argsort(np.lexsort((timeline.time, timeline.period)))
-        return hits.sort(pl.Series("order", by_date[hits["text"].to_numpy()]), pl.exclude("text"))
-
-    def _of_variable(self, wanted: Matches, shards: list[int], texts: Bools) -> pl.DataFrame:
-        variable, groups = self._variables[one_of(wanted.variable, list(self._variables), "variable")]
-        columns = ["first", "last", variable.variant_names(), "group"]
-        hits = query_hits(self.index, shards, texts, lambda tokens: coded_matches(variable, tokens).select(columns))
-        if variable.by_text:
-            attribute = self.index.texts.attribute(variable.by_text, variable.by_key)
-            hits = hits.with_columns(group=attribute.gather(hits["text"]))
-        if wanted.variant is not None:
-            hits = hits.filter(variant=one_of(wanted.variant, [*variable.variants, NO_VARIANT, SEVERAL], "variant"))
-        if wanted.group is not None:
-            hits = hits.filter(pooled(groups) == one_of(wanted.group, groups, "group"))
-        return hits.select(*PLACE, "variant", *["group"] * bool(groups))
-
-    def _of_query(self, text: str, shards: list[int], texts: Bools) -> pl.DataFrame:
-        def match(tokens: Tokens) -> pl.DataFrame:
-            found = find(query, tokens)
-            return pl.DataFrame({"first": found.first, "last": found.last})
-
-        try:
-            query = parse(text)
-            return query_hits(self.index, shards, texts, match).select(PLACE)
-        except QueryError as error:
-            raise GramprofError(f"In the query: {error}") from None
+    def _partners(self, hits: pl.DataFrame) -> pl.Series:
+        """Return the form of the other token that gave each hit its value, if one did."""
+        others = hits.with_columns(token=pl.col("token") + pl.col(PARTNER).fill_null(0))
+        forms = self._by_shard(others, lambda shard, first, _: shard.quote(first, context=0), QUOTE)["form"]
+        return forms.set(hits[PARTNER].is_null(), None).alias(PARTNER)
 
     def _words_at(self, hits: pl.DataFrame, side: str) -> pl.Series:
         """Return what sorts hits by their own words or by their neighbours, the nearest first."""
@@ -223,14 +179,6 @@ class Concordance:
 
         found = list(ordered_map(in_shard, hits.select(PLACE).with_row_index("row").partition_by("shard")))
         return pl.concat(found).sort("row").drop("row") if found else schema.to_frame()
-
-    def _open(self, number: int) -> Shard:
-        assert self.index.counts.tokens is not None
-        return self.index.counts.tokens.stored[number].open()
-
-    @cached_property
-    def _texts_by_shard(self) -> list[Ints]:
-        return list(ordered_map(lambda shard: shard.sentences["text"].unique().to_numpy(), self.index.counts.shards()))
 
 
 def quoting_refused() -> ConfigError:

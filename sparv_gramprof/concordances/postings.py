@@ -16,20 +16,25 @@ from sparv_gramprof.core.files import digest
 from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.core.parquet import write_table
 from sparv_gramprof.errors import writing
-from sparv_gramprof.model.counts import DEPREL, FEATS, WORD
+from sparv_gramprof.model.counts import DEPENDENT, DEPREL, FEATS, WORD
 from sparv_gramprof.model.shards import COUNTED_LEMMA, Shard
 from sparv_gramprof.spelling.refiling import mended_shard
 
+PLACE = ["shard", "text", "token", "last"]
+"""Where a hit is: the number of its shard, the row of its text, and the rows of its first and last token."""
+PARTNER = "partner"
 CATEGORIES = (FEATS, DEPREL, WORD)
 """The counted categories that the postings have as columns."""
 _COLUMNS = {"counted_lemma": COUNTED_LEMMA, "counted_pos": "pos", FEATS: "feats", DEPREL: "deprel", WORD: "form"}
-_KIND = "postings"
+_KIND, _FORMAT = "postings", 1
 _ROW_GROUP = 2**15
 """A search reads only the groups of rows whose range of lemmas has the wanted one."""
 
 
 class Postings:
     """A file for each shard, with a row for each token: its `shard`, `token` and `text`, its word, and `CATEGORIES`.
+
+    Two lists give the relation of each `DEPENDENT`, and as `PARTNER` how many tokens later that stands.
 
     Args:
         index: The run. It must have tokens.
@@ -41,7 +46,7 @@ class Postings:
         assert counts.tokens is not None
         moves = [digest(table.write_csv()) for table in vars(mends).values()] if mends else None
         order = digest(counts.texts["number"].to_numpy().tobytes())
-        key = [[shard.key for shard in counts.tokens.stored], counts.settings["lexicon"], moves, order]
+        key = [_FORMAT, [shard.key for shard in counts.tokens.stored], counts.settings["lexicon"], moves, order]
         folder = cache_folder(counts.tokens.cache, _KIND, key)
         record = read_record(folder, verify=False)
         if record is None or not all((folder / name).is_file() for name in record["files"]):
@@ -67,4 +72,11 @@ def _write(index: Index, folder: Path, numbered: tuple[int, Shard]) -> Path:
     places = pl.DataFrame({"shard": np.full(len(rows), number), "token": rows, "text": shard.text[rows]})
     columns = {name: shard.column(attribute) for name, attribute in _COLUMNS.items()}
     named = [values.gather(codes[rows]).alias(name) for name, (codes, values) in columns.items()]
-    return write_table(places.cast(pl.Int32).with_columns(named), folder, compress=True, row_group=_ROW_GROUP)
+    tokens = places.cast(pl.Int32).with_columns(named).join(_dependents(shard), "token", "left", maintain_order="left")
+    return write_table(tokens, folder, compress=True, row_group=_ROW_GROUP)
+
+
+def _dependents(shard: Shard) -> pl.DataFrame:
+    (dependents, heads), (codes, relations) = shard.arcs, shard.column("deprel")
+    arcs = pl.DataFrame({"token": heads, PARTNER: dependents - heads}).cast(pl.Int32)
+    return arcs.with_columns(relations.gather(codes[dependents]).alias(DEPENDENT)).group_by("token").agg(pl.all())
