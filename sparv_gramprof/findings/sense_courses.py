@@ -1,11 +1,11 @@
 """Finding the senses of each word, and the course that each sense took over time."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Floats, Ints
+from sparv_gramprof.core.arrays import Bools, Floats, Ints
 from sparv_gramprof.embeddings import clusters
 from sparv_gramprof.embeddings.space import Space
 from sparv_gramprof.findings.analysis import Analysis
@@ -14,7 +14,6 @@ from sparv_gramprof.stats.significance.false_discoveries import q_values
 
 _ABSENT, _MANY_TIMES = 0.15, 4
 """A sense is new if its share was below the first and then grew by the second. The same, backwards, makes it lost."""
-_KINDS = {"new": 1, "lost": 2}
 _COURSES = pl.Schema(
     dict.fromkeys(["word", "sense", "split"], pl.Int64)
     | dict.fromkeys(["p", "share_before", "share_after"], pl.Float64)
@@ -38,34 +37,55 @@ class Course(NamedTuple):
         return turnover if low < _ABSENT and high > _MANY_TIMES * low else movement
 
 
+class _Word(NamedTuple):
+    """The usages of one word with their vectors and senses, and the course of each sense."""
+
+    usages: pl.DataFrame
+    vectors: Floats
+    sense: Ints
+    courses: list[Course]
+
+    @classmethod
+    def of(cls, usages: pl.DataFrame, vectors: Floats, sense: Ints, analysis: Analysis, shuffles: int) -> Self:
+        return cls(usages, vectors, sense, _courses(usages, sense, analysis, shuffles))
+
+    def has_turnover(self, alpha: float) -> bool:
+        return any(course.trend in ("new", "lost") and course.p <= alpha for course in self.courses)
+
+    def labelled(self) -> pl.DataFrame:
+        centres = np.stack([self.vectors[self.sense == each].mean(axis=0) for each in range(self.sense.max() + 1)])
+        return self.usages.with_columns(sense=self.sense + 1, typical=(self.vectors * centres[self.sense]).sum(axis=1))
+
+
 def word_senses(space: Space, analysis: Analysis, changed: list[int]) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the usages of all words, and the course of each sense of the words that have several.
 
     A usage gets its `unit`, its `sense`, and how `typical` it is: its mean cosine with the usages of that sense. A
     sense has a `trend` and a `change_at` only if it moved, in a word that has changed.
     """
-    words, options = list(space.by_word()), analysis.options
-    shuffles = most_shuffles(options, 3 * len(words))
-    of_changed = space.usages.rows.filter(pl.col("word").is_in(changed))
-    masked = space.masked(of_changed) if changed else space.vectors[:0]
-    labelled, rows = [], []
-    for word, usages, vectors in words:
-        usages = usages.with_columns(unit=analysis.table.design.cluster[usages["column"].to_numpy()])
-        sense = None
-        if word in changed:
-            sense = _with_turnover(usages, vectors, masked[(of_changed["word"] == word).to_numpy()], analysis, shuffles)
-        if sense is None:
-            sense = clusters.senses(vectors, usages["unit"].to_numpy())
-        centres = np.stack([vectors[sense == each].mean(axis=0) for each in range(sense.max() + 1)])
-        labelled.append(usages.with_columns(sense=sense + 1, typical=(vectors * centres[sense]).sum(axis=1)))
-        found = _courses(usages, sense, analysis, shuffles)
-        rows += [(word, number, *course, course.trend) for number, course in enumerate(found, 1)]
+    options, cluster = analysis.options, analysis.table.design.cluster
+    shuffles = most_shuffles(options, 3 * space.usages.rows["word"].n_unique())
+    words = {}
+    for word, usages, vectors in space.by_word():
+        usages = usages.with_columns(unit=cluster[usages["column"].to_numpy()])
+        words[word] = _Word.of(usages, vectors, clusters.senses(vectors, usages["unit"].to_numpy()), analysis, shuffles)
+    if unexplained := [word for word in words if word in changed and not words[word].has_turnover(options.alpha)]:
+        reread = space.usages.rows.filter(pl.col("word").is_in(unexplained))
+        masked = space.masked(reread)
+        for word in unexplained:
+            usages, vectors, *_ = words[word]
+            sense = _with_turnover(usages, vectors, masked[(reread["word"] == word).to_numpy()], analysis, shuffles)
+            if sense is not None:
+                words[word] = _Word.of(usages, vectors, sense, analysis, shuffles)
+    rows = [
+        (word, number, *course, course.trend) for word in words for number, course in enumerate(words[word].courses, 1)
+    ]
     courses = pl.DataFrame(rows, _COURSES, orient="row")
     courses = courses.with_columns(q=q_values(courses["p"].to_numpy()))
     has_moved = pl.col("word").is_in(changed) & (pl.col("q") <= options.alpha)
     date = pl.Series(analysis.table.periods).gather(courses["split"])
     courses = courses.with_columns(trend=pl.when(has_moved).then("trend"), change_at=pl.when(has_moved).then(date))
-    return pl.concat(labelled), courses
+    return pl.concat(word.labelled() for word in words.values()), courses
 
 
 def _with_turnover(
@@ -75,19 +95,27 @@ def _with_turnover(
 
     A model that sees the word leans towards the meanings that it knows for it, and so overlooks an unfamiliar one. With
     the word hidden it does not, but it then divides every word into many groups. So those groups are joined again by
-    the ordinary vectors, except that new and lost ones stay apart from the rest.
+    the ordinary vectors, except that the new or the lost ones stay apart from the rest.
     """
     group, period = clusters.senses(masked, usages["unit"].to_numpy()), usages["period"].to_numpy()
     units = units_of(usages, analysis.whole, analysis.options)
     split, p = units.separation(masked, shuffles)
     is_in = np.eye(group.max() + 1)[group]
-    shares = zip(is_in[period < split].mean(axis=0), is_in[period >= split].mean(axis=0), strict=True)
-    kind = np.array([_KINDS.get(Course(split, p, *each).trend, 0) for each in shares])[group]
-    # One sense is often several small groups, so those of a kind are tested together.
-    for each in np.unique(kind[kind > 0]):
-        if not units.change_in_share(kind == each, shuffles).p <= analysis.options.alpha:
-            kind[kind == each] = 0
-    return clusters.joined(vectors, group, kind) if kind.any() else None
+    before, after = is_in[period < split].mean(axis=0), is_in[period >= split].mean(axis=0)
+    trends = np.array([Course(split, p, *shares).trend for shares in zip(before, after, strict=True)])
+    # One sense is often several small groups, so the new ones are tested together, and so are the lost ones.
+    candidates = [
+        is_turning
+        for is_turning in (trends == "new", trends == "lost")
+        if is_turning.any() and units.change_in_share(is_turning[group], shuffles).p <= analysis.options.alpha
+    ]
+
+    def overlap(is_turning: Bools) -> float:
+        low, high = sorted([before[is_turning].sum(), after[is_turning].sum()])
+        return low / high
+
+    # A new sense pushes down the shares of all others, until some look lost, and the reverse. The sharper one is real.
+    return clusters.joined(vectors, group, min(candidates, key=overlap)[group].astype(int)) if candidates else None
 
 
 def _courses(usages: pl.DataFrame, group: Ints, analysis: Analysis, shuffles: int) -> list[Course]:

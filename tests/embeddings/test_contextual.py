@@ -2,13 +2,16 @@
 
 import re
 
+import numpy as np
 import polars as pl
 import pytest
 from playwright.sync_api import expect
 from scipy.stats import chi2_contingency
 
 import sparv_gramprof as gramprof
+from sparv_gramprof.embeddings.cache import VectorCache
 from sparv_gramprof.errors import ConfigError
+from sparv_gramprof.findings import sense_courses
 from tests.embeddings.planes import FRAMES, SETTINGS, TARGETS, write_planes
 from tests.writers.test_report import browser, visit  # noqa: F401
 
@@ -86,6 +89,23 @@ def test_text_without_tags_or_a_parse_is_dated_and_told(tmp_path):
     assert changes["scores"].select("status", "change_at", "category").row(0) == ("changed", "1920-1939", None)
     assert "gained a sense in 1920–1939, in which it occurs near" in gramprof.story(changes, "plane").headline
     assert gramprof.report(changes).html
+
+
+def test_a_sense_that_only_shows_with_the_word_hidden_is_found(planes, monkeypatch):
+    """The model is replaced by one that tells the senses apart faintly by the word, and clearly by the gap."""
+
+    def vectors(cache, usages, progress):
+        random = np.random.default_rng(1)
+        is_plane = (usages["lemma"] == "plane").to_numpy()[:, None]
+        is_aircraft = is_plane & usages["left"].str.contains("catch|board").to_numpy()[:, None]
+        word, sense, noise = random.normal(size=300), random.normal(size=300), random.normal(size=(len(usages), 300))
+        return noise + is_plane * word + is_aircraft * sense * (2 if cache._masked else 0.4)
+
+    monkeypatch.setattr(VectorCache, "vectors", vectors)
+    senses = gramprof.score(planes, targets=["plane"], **SETTINGS)["senses"]
+    assert senses.filter(trend="new")["share"].to_list() == pytest.approx([0, 0, 0.7, 0.7], abs=0.2)
+    monkeypatch.setattr(sense_courses, "_with_turnover", lambda *arguments: None)
+    assert gramprof.score(planes, targets=["plane"], **SETTINGS)["senses"]["sense"].max() == 1
 
 
 def test_counts_without_sentences_are_refused(planes, tmp_path):
