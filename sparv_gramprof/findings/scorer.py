@@ -130,6 +130,8 @@ def _notes(analysis: Analysis) -> list[str]:
     notes = list(idle_settings(table, options))
     notes += coverage_notes(analysis.period_sizes, analysis.presence, analysis.left_out, options.lemma_attribute)
     notes += table.vocabulary.notes
+    if options.spelling and table.counts.settings["lemmas"] is not None and table.counts.settings["has_sentences"]:
+        notes.append("Only the targets were counted, so their other spellings may be missing. Give those as aliases.")
     notes += table.design.notes if analysis.method.criterion.permutations else []
     notes += [note for assessment in analysis.assessments for note in assessment.notes][:3]
     if analysis.space and options.targets is None and table.scorable.sum() > options.embeddings.words:

@@ -20,6 +20,7 @@ _LEAST_SHARE, _LEAST_RATIO = 0.02, 0.1
 _ENOUGH_TOKENS = 20
 _SAME_LEMMA, _SAME_POS = 3.0, 2.0
 _NAME_SHARE, _NAME_TOKENS = 0.8, 5
+_MULTIWORD = "[^ _][ _][^ _]"
 _MOSTLY = 2 / 3
 
 _IS_PLAUSIBLE = pl.col("new_tokens") >= pl.min_horizontal(
@@ -125,6 +126,8 @@ def _words(pairs: pl.DataFrame, movable: pl.DataFrame, tagged: pl.DataFrame, nam
         (lemma.is_in(named) & (to_lemma != lemma))
         # A form that nearly always has a capital is a name, such as Brandt, and not the word brant.
         | (is_name & ~_has_capital(to_lemma))
+        # A multiword lemma, such as a full name, belongs to a context and not to the form.
+        | (lemma.str.contains(_MULTIWORD) | to_lemma.str.contains(_MULTIWORD))
         # The tagger knew the ending, so what it says of the token may be the very change that is studied.
         | (pl.col("is_ending") & (to_lemma == lemma))
         # A rare new form says less about the tagger than a lemma that other forms have too.
