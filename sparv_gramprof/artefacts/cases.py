@@ -30,8 +30,11 @@ class Attested:
     def forms(self) -> pl.DataFrame:
         """Every `form` in order, with its `tokens` and its commonest `lemma` and `pos`."""
         rows = self.rows.with_columns(tokens=self.by_period.sum(axis=1))
-        words = rows.group_by("form", "lemma", "pos").agg(pl.sum("tokens")).sort("tokens", "lemma", "pos")
-        return words.group_by("form").agg(pl.sum("tokens"), pl.last("lemma", "pos")).sort("form")
+        words = rows.group_by("form", "lemma", "pos").agg(pl.sum("tokens"))
+        is_shared = words["form"].is_duplicated()
+        shared = words.filter(is_shared).sort("tokens", "lemma", "pos")
+        shared = shared.group_by("form").agg(pl.last("lemma", "pos"), pl.sum("tokens"))
+        return pl.concat([words.filter(~is_shared), shared]).sort("form")
 
     @cached_property
     def forms_by_period(self) -> csr_array:

@@ -1,15 +1,14 @@
 """Reading what the checks need, in one pass over the counts."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
-from sparv_gramprof.artefacts.cases import Attested, Cases
-from sparv_gramprof.core.arrays import Bools, Ints, factorise, hashed, spans
-from sparv_gramprof.core.matrices import Accumulator, grouping, moved, relabelled
+from sparv_gramprof.artefacts.attested import AttestedForms, FormCounts
+from sparv_gramprof.artefacts.cases import Cases
+from sparv_gramprof.core.arrays import Bools, Ints, hashed
+from sparv_gramprof.core.matrices import grouping
 from sparv_gramprof.core.parallel import ordered_map
 from sparv_gramprof.core.strings import folded
 from sparv_gramprof.design.attributes import Attributes
@@ -17,7 +16,7 @@ from sparv_gramprof.design.dependence import author_attribute, known
 from sparv_gramprof.model.counts import FEATS, WORD
 from sparv_gramprof.model.parts import Entries, Part
 from sparv_gramprof.profiles.categories import MORPHOLOGY
-from sparv_gramprof.profiles.numbering import Labels, Members, Numbering
+from sparv_gramprof.profiles.numbering import Members
 from sparv_gramprof.profiles.table import Table
 from sparv_gramprof.profiles.vectors import Vectors
 
@@ -25,15 +24,6 @@ _GENRE = r"(?i)(.*[_:.\s-])?(genre|register|text.?type?|textsorte)"
 _SHORTEST_RELATIVE, _LONGEST_SUFFIX = 3, 2
 _KEYS, _SUMS = ["case", "relative", "form", "side", "genre", "author"], ["tokens", "total", "count"]
 _MOST_PENDING = 2_000_000
-
-
-class _Piece(NamedTuple):
-    """The forms in some parts, as rows of their `words` and `labels` by periods, and what they add to the cases."""
-
-    words: pl.DataFrame
-    labels: pl.DataFrame
-    by_period: csr_array
-    observed: pl.DataFrame
 
 
 def gather(vectors: Vectors, words: pl.DataFrame, sides: Bools) -> Cases:
@@ -48,43 +38,31 @@ def gather(vectors: Vectors, words: pl.DataFrame, sides: Bools) -> Cases:
     )
     subjects = pl.concat([members, _relatives(words, members)], how="diagonal").with_row_index("word")
     named, group, groups = _text_groups(table)
-    respelled = table.respelled.tables.get("respelled")
-    spellings = dict(respelled.select("old", "new").rows()) if respelled is not None else {}
     roles = _roles(vectors, words)
     of_subject = Members(subjects)
 
-    def read(parts: list[Part]) -> _Piece:
+    forms = AttestedForms(table)
+
+    def read(parts: list[Part]) -> tuple[FormCounts | None, pl.DataFrame]:
         entries = table.counts.read(parts)
         cells = np.flatnonzero(entries.in_category(WORD))
-        forms = entries.labels[entries.label[cells]]
-        by_period = _by_group(entries, cells, period, len(table.periods))
         observed = _observed(entries, cells, of_subject, subjects, roles, group, len(groups))
         observed = observed.hstack(groups[observed["group"].to_numpy()])
         on_side = sides[:, observed["case"].to_numpy(), observed["period"].to_numpy()]
         observed = observed.with_columns(side=on_side[1].astype(np.int8)).filter(on_side[0] | on_side[1])
-        return _Piece(entries.words[entries.word[cells]], forms, by_period, _summed([observed]))
+        return forms.count(entries, cells), _summed([observed])
 
-    lemmas, forms, rows, total = Labels(), Labels(), Numbering(), Accumulator(len(table.periods))
     pending = []
-    for piece in ordered_map(read, table.counts.groups()):
-        word = lemmas.number(piece.words.rename({"lemma": "category", "pos": "value"}))
-        keys = (word << 32 | forms.number(piece.labels)).astype(np.uint64)
-        distinct, first = factorise(keys)
-        total.add(moved(grouping(distinct, len(first)) @ piece.by_period, rows.number(keys[first]), len(rows)))
-        pending.append(piece.observed)
+    for counted, observed in ordered_map(read, table.counts.groups()):
+        forms.add(counted)
+        pending.append(observed)
         if sum(map(len, pending)) > 2 * len(pending[0]) + _MOST_PENDING:
             pending = [_summed(pending)]
-    keys, written = rows.keys().astype(np.int64), forms.table()["value"]
-    spelled = pl.DataFrame(
-        {"form": folded(written).replace(spellings), "is_capitalised": written.str.contains(r"^\p{Lu}")}
-    )
-    attested = lemmas.table().select(lemma="category", pos="value")[keys >> 32].hstack(spelled[keys & 0xFFFFFFFF])
-    observed = _summed([pl.concat(pending).with_columns(pl.col("form").replace(spellings))])
+    observed = _summed([pl.concat(pending).with_columns(pl.col("form").replace(forms.spellings))])
     tokens = table.counts.texts["tokens"].to_numpy()
     strata = groups.with_columns(tokens=grouping(group, len(groups)) @ tokens).group_by("period", "genre")
     period_tokens = (grouping(period, len(table.periods)) @ tokens).astype(float)
-    everything = Attested(attested, total.total())
-    return Cases(words, members, sides, period_tokens, everything, observed, strata.agg(pl.sum("tokens")), named)
+    return Cases(words, members, sides, period_tokens, forms.total(), observed, strata.agg(pl.sum("tokens")), named)
 
 
 def _relatives(words: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
@@ -146,19 +124,9 @@ def _observed(
     forms = pl.DataFrame({"row": entries.word[form_cells], "form": entries.labels["value"][entries.label[form_cells]]})
     forms = forms.with_columns(form=folded(forms["form"])).unique().filter(pl.col("row").is_unique())
     cells = cells.with_columns(row=entries.word[cells["cell"].to_numpy()]).join(forms, on="row", how="left")
-    found = _by_group(entries, cells["cell"].to_numpy(), group, groups).tocoo()
+    found = entries.by_group(cells["cell"].to_numpy(), group, groups).tocoo()
     rows = cells.select("case", "relative", "form", *_SUMS)[found.row]
     return rows.with_columns(pl.col(_SUMS).cast(pl.Int64) * pl.Series(found.data), group=found.col)
-
-
-def _by_group(entries: Entries, cells: Ints, group: Ints, groups: int) -> csr_array:
-    """Return some cells by groups of texts."""
-    lengths = np.diff(entries.offsets)[cells]
-    rows = spans(entries.offsets[cells], lengths)
-    matrix = relabelled(entries.count[rows], group[entries.text[rows]], np.append(0, np.cumsum(lengths)), groups)
-    matrix.sum_duplicates()
-    matrix.eliminate_zeros()
-    return matrix
 
 
 def _summed(frames: list[pl.DataFrame]) -> pl.DataFrame:

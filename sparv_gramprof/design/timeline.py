@@ -1,6 +1,7 @@
 """Placing each text in a period, or leaving it out for a stated reason."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
@@ -9,6 +10,7 @@ import polars as pl
 
 from sparv_gramprof.config.groups.texts import TextOptions
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, encode
+from sparv_gramprof.core.files import digest
 from sparv_gramprof.design.attributes import Attributes
 from sparv_gramprof.design.dates import MONTH, YEAR, looks_dated, parse_date, settled_format
 from sparv_gramprof.design.periods import Ends, date_ends, dated_periods, name_ends, named_periods
@@ -52,6 +54,11 @@ class Timeline:
     def is_time(self) -> bool:
         """Whether the periods follow each other in time, unlike genres or genders."""
         return self.axis == "period" or all(ends or name[:3].isdecimal() for name, ends in self.ends.items())
+
+    @cached_property
+    def key(self) -> str:
+        """A digest of the periods, and of each text's period and date."""
+        return digest([self.labels, digest(self.period.tobytes() + self.time.tobytes())])
 
 
 def place(attributes: Attributes, options: TextOptions, original: Ints | None = None) -> Timeline:

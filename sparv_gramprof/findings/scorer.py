@@ -11,13 +11,13 @@ from sparv_gramprof.config import Options
 from sparv_gramprof.config.stages import ProfileSettings, TableSettings
 from sparv_gramprof.core.files import fingerprint
 from sparv_gramprof.core.parallel import Progress
-from sparv_gramprof.core.saved import saved
+from sparv_gramprof.core.saved import Recent, saved
 from sparv_gramprof.embeddings.space import embed
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.tables import make_tables
 from sparv_gramprof.methods import contextual
-from sparv_gramprof.methods.measuring import Measured, measure
+from sparv_gramprof.methods.measuring import EffectSettings, Measured, measure
 from sparv_gramprof.methods.method import Method
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.model.counts import FILLER, FUNCTION, Counts
@@ -39,7 +39,8 @@ class Scorer:
 
     def __init__(self, counts: Counts, progress: Progress | None = None) -> None:
         self._counts, self._progress = counts, progress
-        self._tabulate = lru_cache(_KEPT)(partial(tabulate, counts))
+        self._recent = Recent(_KEPT)
+        self._tabulate = lru_cache(_KEPT)(partial(tabulate, counts, recent=self._recent))
         self._comparisons = lru_cache(_KEPT)(comparisons)
         self._make_vectors = lru_cache(_KEPT)(make_vectors)
         self._measure = lru_cache(_KEPT)(measure)
@@ -95,16 +96,25 @@ class Scorer:
         self, vectors: Vectors, compared: Sequence[Comparison], options: Options, cache: Path | None
     ) -> list[Measured]:
         method = Method.of(options)
-        settings = method.effects, method.criterion.permutations, len(compared)
+        effects, permutations = method.effects, method.criterion.permutations
+        assert effects
+        if permutations is None:
+            return [self._measure(vectors, comparison, effects) for comparison in compared]
 
-        def run() -> list[Measured]:
-            return [self._measure(vectors, comparison, *settings) for comparison in compared]
+        def test() -> tuple[EffectSettings, list[Measured]]:
+            return effects, [measure(vectors, each, effects, permutations, len(compared)) for each in compared]
 
-        if cache is None or not method.criterion.permutations:
-            return run()
-        stages = repr([TableSettings.of(options), ProfileSettings.of(options), settings])
+        stages = repr([TableSettings.of(options), ProfileSettings.of(options), options.min_texts, permutations])
         inputs = [self._counts.key, stages, list(map(fingerprint, options.analysed_files))]
-        return saved(cache / "permutation-tests.saved", inputs, run)
+        step = "permutation-tests"
+        tested_with, tested = self._recent.result(step, inputs, lambda: saved(cache, step, inputs, test))
+        if tested_with == effects:
+            return tested
+        # The tests do not depend on how the size of a change is measured.
+        return [
+            replace(each, effects=self._measure(vectors, comparison, effects).effects)
+            for each, comparison in zip(tested, compared, strict=True)
+        ]
 
     def _check(self, options: Options) -> None:
         if options.method == "contextual":

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
-from sparv_gramprof.core.arrays import Bools, Ints
+from sparv_gramprof.core.arrays import Bools, Ints, spans
+from sparv_gramprof.core.matrices import relabelled
 from sparv_gramprof.core.parquet import read_table
 
 TABLES = {
@@ -64,6 +66,15 @@ class Entries:
     def in_category(self, category: str) -> Bools:
         """Tell which cells have a category."""
         return (self.labels["category"] == category).to_numpy()[self.label]
+
+    def by_group(self, cells: Ints, group: Ints, groups: int) -> csr_array:
+        """Return some cells by groups of texts, given each text's group or -1."""
+        lengths = self.offsets[cells + 1] - self.offsets[cells]
+        rows = spans(self.offsets[cells], lengths)
+        matrix = relabelled(self.count[rows], group[self.text[rows]], np.append(0, np.cumsum(lengths)), groups)
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+        return matrix
 
     def in_family(self, family: str) -> Bools:
         """Tell which cells have a category of the form `family:part`."""

@@ -39,8 +39,7 @@ class WordForms(NamedTuple):
 
 def word_forms(counts: Counts) -> WordForms:
     """Return the forms of some counts, from their cache if that has them."""
-    read = partial(_read_all, counts)
-    return saved(counts.cache / "word-forms.saved", counts.key, read) if counts.cache else read()
+    return saved(counts.cache, "word-forms", counts.key, partial(_read_all, counts))
 
 
 def labelled_cells(cells: pl.DataFrame, labels: pl.DataFrame, category: str) -> pl.DataFrame:

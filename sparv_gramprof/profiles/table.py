@@ -1,6 +1,6 @@
 """Gathering the counts per text into one sparse table of cells by units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
@@ -8,10 +8,13 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from sparv_gramprof.config.groups.lemmas import LemmaOptions
 from sparv_gramprof.config.stages import TableSettings
 from sparv_gramprof.core.arrays import Bools, Ints, encode, factorise, hashed
+from sparv_gramprof.core.files import digest, fingerprint, user_path
 from sparv_gramprof.core.matrices import Accumulator, grouping, moved, relabelled, summing
 from sparv_gramprof.core.parallel import ordered_map
+from sparv_gramprof.core.saved import Recent, saved
 from sparv_gramprof.design.units import Design, make_design
 from sparv_gramprof.model.counts import BLOCKS, FEATS, FILLER, WORD, Counts
 from sparv_gramprof.model.parts import Entries, Part
@@ -103,10 +106,46 @@ def class_numbers(pos: pl.Series, classes: pl.Series) -> Ints:
     return np.array([number.get(value, 0) for value in values], np.int64)[codes]
 
 
-def tabulate(counts: Counts, settings: TableSettings, resamples: bool) -> Table:
+class _Sums(NamedTuple):
+    """The attributes of a `Table` that take a pass over the counts."""
+
+    vocabulary: Vocabulary
+    dispersion: Dispersion
+    word: Ints
+    label: Ints
+    labels: pl.DataFrame
+    matrix: csr_array
+
+
+def tabulate(counts: Counts, settings: TableSettings, resamples: bool, recent: Recent) -> Table:
+    """Find the units and the spellings, and sum the counts.
+
+    Settings that give the same units and words share the sums, through `recent` and through the counts' cache.
+    """
+    forms = cache(partial(word_forms, counts))
+    design = make_design(counts, forms, settings, resamples)
+    timeline = design.timeline
+    respelled = recent.result(
+        "spellings",
+        [timeline.key, settings.spelling, settings.aliases, settings.fold_case],
+        lambda: respell(counts, forms, timeline, settings) if settings.spelling else Respelled(counts),
+    )
+    forms.cache_clear()
+    columns = [len(design.period), digest(design.column.tobytes()), settings.seed if design.kind == "token" else None]
+    inputs = [counts.key, timeline.key, _word_rules(settings), columns]
+    run = partial(_sums, respelled.counts, design, settings)
+    sums = recent.result("sums", inputs, lambda: saved(counts.cache, "sums", inputs, run))
+    return Table(respelled, settings, design, *sums)
+
+
+def _word_rules(settings: LemmaOptions) -> list[object]:
+    """Return the options that choose the words, each with the state of its file if it names one."""
+    values = ((getattr(settings, field.name), field.metadata["file"]) for field in fields(LemmaOptions))
+    return [(value, is_file and isinstance(value, str) and fingerprint(user_path(value))) for value, is_file in values]
+
+
+def _sums(counts: Counts, design: Design, settings: TableSettings) -> _Sums:
     """Read the counts once, piece by piece."""
-    design, respelled = _prepared(counts, settings, resamples)
-    counts = respelled.counts
     vocabulary = make_vocabulary(counts, settings, len(design.timeline.labels))
     words, period = len(vocabulary.words), design.timeline.period
     dispersion = Dispersion(period, counts.texts, words, len(design.timeline.labels))
@@ -129,14 +168,7 @@ def tabulate(counts: Counts, settings: TableSettings, resamples: bool) -> Table:
     if design.kind == "token":
         names, pools = pl.concat([vocabulary.words["lemma"], vocabulary.classes]), np.bincount(design.period).max()
         matrix = deal(matrix, word, label_names[label], names, int(pools), settings.seed)
-    return Table(respelled, settings, design, vocabulary, dispersion, word, label, label_names, matrix)
-
-
-def _prepared(counts: Counts, settings: TableSettings, resamples: bool) -> tuple[Design, Respelled]:
-    """Find the units and the spellings. The word forms that both need are freed afterwards."""
-    forms = cache(partial(word_forms, counts))
-    design = make_design(counts, forms, settings, resamples)
-    return design, respell(counts, forms, design.timeline, settings) if settings.spelling else Respelled(counts)
+    return _Sums(vocabulary, dispersion, word, label, label_names, matrix)
 
 
 class _Piece(NamedTuple):

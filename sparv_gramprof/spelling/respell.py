@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.config.groups.lemmas import LemmaOptions
-from sparv_gramprof.core.files import digest
 from sparv_gramprof.core.saved import saved
 from sparv_gramprof.design.timeline import Timeline
 from sparv_gramprof.lexicon.rules import Lexicon
@@ -29,9 +28,9 @@ from sparv_gramprof.spelling.substitutions import END
 from sparv_gramprof.spelling.usage import Usage
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Respelled:
-    """Counts with their spellings merged.
+    """Counts with their spellings merged, for one timeline.
 
     Attributes:
         counts: Those counts.
@@ -58,12 +57,8 @@ def respell(counts: Counts, forms: Callable[[], WordForms], timeline: Timeline, 
     if not counts.settings["has_sentences"] or not counts.parts or np.sum(timeline.period >= 0) < 2 * FEWEST_TEXTS:
         return Respelled(counts)
     aliases = counts.settings["lexicon"]["aliases"] | Lexicon.of(options).aliases
-    learn = partial(_learn, counts, forms, timeline, aliases)
-    if counts.cache is None:
-        found = learn()
-    else:
-        inputs = [counts.key, aliases, timeline.labels, digest(timeline.period.tobytes() + timeline.time.tobytes())]
-        found = saved(counts.cache / "spellings.saved", inputs, learn)
+    inputs = [counts.key, aliases, timeline.key]
+    found = saved(counts.cache, "spellings", inputs, partial(_learn, counts, forms, timeline, aliases))
     counts = refiled(counts, found.refiling) if found.refiling else counts
     return Respelled(counts, found.tables, found.old_forms, found.refiling)
 

@@ -1,9 +1,5 @@
 """Breaks in a series of shares, and 95% intervals for their dates."""
 
-from functools import cache
-from itertools import accumulate
-from typing import Any
-
 import numpy as np
 
 from sparv_gramprof.core.arrays import Floats, Ints, ratio
@@ -22,12 +18,13 @@ def breaks(shares: Floats, sizes: Floats, main: int) -> list[int]:
         sizes: The independent tokens that each period is worth, so that a thin one makes no break.
         main: The first period after the main break.
     """
-    found, penalty, signal = [main], 8 + 2 * np.log(len(shares)), _signal(shares)
-    for start, end in ((0, main), (main, len(shares))):
-        values, weights = signal[start:end], sizes[start:end]
-        if end - start > 1 and weights @ (values - weights @ values / weights.sum()) ** 2 > penalty:
-            ends = _segmenter().fit(np.column_stack([values, weights])).predict(pen=penalty)
-            found += [start + period for period in ends[:-1]]
+    found, penalty = [main], 8 + 2 * np.log(len(shares))
+    stretches = [(0, main), (main, len(shares))]
+    while stretches:
+        start, end = stretches.pop()
+        if end - start > 1 and (fit := _fits(shares[start:end], sizes[start:end])).max() > penalty:
+            found.append(end - 1 - int(fit[::-1].argmax()))
+            stretches += [(start, found[-1]), (found[-1], end)]
     return sorted(found)
 
 
@@ -38,10 +35,7 @@ def break_interval(shares: Floats, sizes: Floats, split: int) -> tuple[int, int]
     the signal of `breaks`. At the true split, max(Q) - Q has the limiting distribution (1 - exp(-x / 2))², whose 95%
     point is 7.35 (Siegmund 1988). The interval spans the splits within that of the best, and the given one.
     """
-    weight, moment = np.cumsum(sizes), np.cumsum(sizes * _signal(shares))
-    before, after = weight[:-1], weight[-1] - weight[:-1]
-    difference = ratio(moment[:-1], before) - ratio(moment[-1] - moment[:-1], after)
-    fit = difference**2 * before * after / weight[-1]
+    fit = _fits(shares, sizes)
     plausible = np.flatnonzero(fit >= fit.max() + 2 * np.log(1 - np.sqrt(1 - _ALPHA))) + 1
     return min(int(plausible[0]), split), max(int(plausible[-1]), split)
 
@@ -63,34 +57,9 @@ def unnoticed_periods(having: Ints, units: Ints, split: Ints) -> Ints:
     return ((since > 0) & ((1 - rate[:, None]) ** since.clip(min=0) >= _ALPHA)).sum(axis=1)
 
 
-def _signal(shares: Floats) -> Floats:
-    return 2 * np.arcsin(np.sqrt(shares))
-
-
-def _segmenter() -> Any:
-    import ruptures
-
-    return ruptures.Binseg(custom_cost=_cost_class()(), min_size=1, jump=1)
-
-
-@cache
-def _cost_class() -> type:
-    """Define the cost on first use, since importing ruptures takes most of a second."""
-    from ruptures.base import BaseCost
-
-    class WeightedSquares(BaseCost):
-        """Squared deviation from the weighted mean, for a signal of values and their weights."""
-
-        model, min_size = "weighted_l2", 1
-
-        def fit(self, signal: Floats) -> "WeightedSquares":
-            self.signal = signal
-            values, weights = signal.T
-            self._sums = [list(accumulate((weights * values**power).tolist(), initial=0)) for power in range(3)]
-            return self
-
-        def error(self, start: int, end: int) -> float:
-            weight, first, second = (sums[end] - sums[start] for sums in self._sums)
-            return second - first**2 / weight
-
-    return WeightedSquares
+def _fits(shares: Floats, sizes: Floats) -> Floats:
+    """Return Q for each split, which is also by how much a break there lowers the sum of squares."""
+    weight, moment = np.cumsum(sizes), np.cumsum(sizes * 2 * np.arcsin(np.sqrt(shares)))
+    before, after = weight[:-1], weight[-1] - weight[:-1]
+    difference = ratio(moment[:-1], before) - ratio(moment[-1] - moment[:-1], after)
+    return difference**2 * before * after / weight[-1]

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+import ruptures
 
-from sparv_gramprof.stats.changepoints import break_interval, unnoticed_periods
+from sparv_gramprof.stats.changepoints import break_interval, breaks, unnoticed_periods
 
 
 @pytest.mark.parametrize("shift", [0.1, 0.25])
@@ -22,6 +23,18 @@ def test_the_interval_covers_the_true_break_and_narrows_as_the_shift_grows(shift
         widths.append(latest - earliest)
     assert np.mean(covered) >= 0.95
     assert (np.median(widths) <= 1.5) == (shift == 0.25)
+
+
+def test_breaks_are_those_that_ruptures_finds():
+    random, further = np.random.default_rng(2), 0
+    for _ in range(50):
+        shares = np.repeat(random.uniform(0.1, 0.9, 6), 3) + random.normal(0, 0.02, 18)
+        signal, penalty = 2 * np.arcsin(np.sqrt(shares)), (8 + 2 * np.log(18)) / 200
+        search = ruptures.Binseg(model="l2", min_size=1, jump=1)
+        before, after = (search.fit(part).predict(pen=penalty) for part in (signal[:7], signal[7:]))
+        assert breaks(shares, np.full(18, 200.0), 7) == [*before, *(7 + end for end in after[:-1])]
+        further += len(before) + len(after) - 2
+    assert further > 100
 
 
 def test_periods_without_the_word_cannot_be_ruled_out():

@@ -95,11 +95,18 @@ class Residuals:
         squares = self.squares.sum(axis=1, keepdims=True)
         least_variance = squares / 1000 + np.float32(1e-6)
         total = np.zeros((len(self.vectors), shuffles.shape[2]), np.float32)
+        rows, ends = np.vstack([self.cells, self.weight, self.squares]), len(self.cells) + np.array([0, len(total)])
+        products = np.empty((len(rows), total.shape[1]), np.float32)
+        sums, fraction, squares_before = np.split(products, ends)
+        # Most of a run's time is spent here, so the arrays are reused.
         for is_before in shuffles:
-            sums, fraction, squares_before = self.cells @ is_before, self.weight @ is_before, self.squares @ is_before
-            # This is (1 - f)² * Q1 + f² * Q2, since Q2 = Q - Q1.
-            variance = (1 - 2 * fraction) * squares_before + fraction**2 * squares + least_variance
-            total += (over_values @ sums**2) / variance
+            np.matmul(rows, is_before, out=products)
+            # The variance is (1 - f)² * Q1 + f² * Q2 = (1 - 2 f) * Q1 + f² * Q, since Q2 = Q - Q1.
+            variance = squares_before
+            variance *= 1 - 2 * fraction
+            variance += np.multiply(np.square(fraction, out=fraction), squares, out=fraction)
+            variance += least_variance
+            total += np.divide(over_values @ np.square(sums, out=sums), variance, out=variance)
         return (np.sqrt(total) - self.centre) / self.scale
 
     @property
