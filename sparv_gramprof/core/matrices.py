@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from sparv_gramprof.core.arrays import Ints
+from sparv_gramprof.core.arrays import Floats, Ints
+
+_MOST_DENSE_GROUPS = 128
+_FEWEST_SPARSE_COLUMNS, _SPARSE_SHARE = 500, 0.15
 
 
 def summing(groups: Ints, members: Ints, shape: tuple[int, int], dtype: Any = np.int32) -> csr_array:
@@ -21,6 +24,34 @@ def grouping(group: Ints, size: int, dtype: Any = np.int32) -> csr_array:
         offsets = np.searchsorted(groups, np.arange(size + 1)).astype(np.int32)
         return csr_array((np.ones(len(members), dtype), members.astype(np.int32), offsets), shape=(size, len(group)))
     return summing(groups, members, (size, len(group)), dtype)
+
+
+def membership(group: Ints) -> Floats | csr_array:
+    """Return members by groups, to sum the columns of a dense array from the right. It is sparse for many groups."""
+    matrix = grouping(group, int(group.max()) + 1, np.float32).T
+    return matrix.tocsr() if matrix.shape[1] > _MOST_DENSE_GROUPS else matrix.toarray(order="C")
+
+
+class MixedRows:
+    """A dense matrix that is to be multiplied several times. Rows that are nearly empty are multiplied as sparse."""
+
+    def __init__(self, matrix: Floats) -> None:
+        self._dense, self._sparse = matrix, None
+        if matrix.shape[1] >= _FEWEST_SPARSE_COLUMNS:
+            is_filled = matrix != 0
+            self._is_sparse = is_filled.sum(axis=1, dtype=np.int32) < _SPARSE_SHARE * matrix.shape[1]
+            is_filled[~self._is_sparse] = False
+            row, column = np.divmod(np.flatnonzero(is_filled), matrix.shape[1])
+            offsets = np.searchsorted(row, np.append(np.flatnonzero(self._is_sparse), len(matrix)))
+            self._sparse = csr_array((matrix[row, column], column, offsets), (len(offsets) - 1, matrix.shape[1]))
+            self._dense = matrix[~self._is_sparse]
+
+    def multiply(self, other: Floats, out: Floats) -> None:
+        """Put the product with another matrix in `out`."""
+        if self._sparse is None:
+            np.matmul(self._dense, other, out=out)
+        else:
+            out[self._is_sparse], out[~self._is_sparse] = self._sparse @ other, self._dense @ other
 
 
 def relabelled(data: Ints, columns: Ints, offsets: Ints, width: int) -> csr_array:

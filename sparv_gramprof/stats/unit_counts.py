@@ -3,7 +3,7 @@
 import numpy as np
 
 from sparv_gramprof.core.arrays import Floats, Ints
-from sparv_gramprof.core.matrices import grouping
+from sparv_gramprof.core.matrices import grouping, membership
 
 TOKENS_PER_UNIT = 20
 """As evidence, no unit weighs more than this many independent tokens of a word, however often it repeats it."""
@@ -32,8 +32,8 @@ class UnitCounts:
         self.totals = self.sum @ counts
         token_weights = TOKENS_PER_UNIT / (TOKENS_PER_UNIT + self.totals)
         self.weighted, self.weighted_totals = counts * token_weights[vector], self.totals * token_weights
-        self._in_period = np.eye(period.max() + 1, dtype=np.float32)[period]
-        self._in_stratum = np.eye(stratum.max() + 1, dtype=np.float32)[stratum]
+        self._in_period = membership(period)
+        self._in_stratum = membership(stratum)
 
     def by_period(self, by_unit: Floats) -> Floats:
         """Sum the columns of each period."""
@@ -41,11 +41,11 @@ class UnitCounts:
 
     def by_stratum(self, by_unit: Floats) -> Floats:
         """Sum the columns of each stratum."""
-        return by_unit @ self._in_stratum
+        return np.ascontiguousarray(by_unit @ self._in_stratum)
 
     def by_unit(self, by_stratum: Floats) -> Floats:
         """Give each unit the column of its stratum. A single column is left to broadcast."""
-        return by_stratum if by_stratum.shape[1] == 1 else by_stratum[:, self._stratum]
+        return by_stratum if by_stratum.shape[1] == 1 else by_stratum.take(self._stratum, axis=1)
 
     def steady_shares(self) -> Floats:
         """Return the shares to expect in each unit if nothing changes: the weighted shares of its stratum."""

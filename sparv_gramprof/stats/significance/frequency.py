@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, ratio
+from sparv_gramprof.core.matrices import membership
 from sparv_gramprof.stats.significance.residuals import Residuals
 
 DISPERSION = 0.5
@@ -65,7 +66,7 @@ class UnitFrequencies:
     def __init__(self, counts: Floats, sizes: Floats, step: Ints, stratum: Ints) -> None:
         self._counts, self._sizes, self._step, self._stratum = counts, sizes.astype(np.float32), step, stratum
         self._in_period = np.eye(step.max() + 1, dtype=np.float32)[step]
-        self._in_stratum = np.eye(stratum.max() + 1, dtype=np.float32)[stratum]
+        self._in_stratum = membership(stratum)
         weights = 1 / (1 + DISPERSION * self._spread(counts, self._sizes[None]))
         self._observed = weights * counts
         self._expected = self._spread(self._observed, weights * self._sizes)

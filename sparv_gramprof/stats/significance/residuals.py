@@ -20,7 +20,7 @@ from typing import Self
 import numpy as np
 
 from sparv_gramprof.core.arrays import Bools, Floats, Ints, run_starts
-from sparv_gramprof.core.matrices import grouping
+from sparv_gramprof.core.matrices import MixedRows, grouping
 from sparv_gramprof.stats.unit_counts import PSEUDO_COUNT, UnitCounts
 
 _FEWEST_TOKENS, _SMALLEST_WEIGHT = 3, 2
@@ -95,12 +95,14 @@ class Residuals:
         squares = self.squares.sum(axis=1, keepdims=True)
         least_variance = squares / 1000 + np.float32(1e-6)
         total = np.zeros((len(self.vectors), shuffles.shape[2]), np.float32)
-        rows, ends = np.vstack([self.cells, self.weight, self.squares]), len(self.cells) + np.array([0, len(total)])
-        products = np.empty((len(rows), total.shape[1]), np.float32)
-        sums, fraction, squares_before = np.split(products, ends)
+        parts = self.cells, self.weight, self.squares
+        factors = [MixedRows(part) for part in parts]
+        products = [np.empty((len(part), total.shape[1]), np.float32) for part in parts]
+        sums, fraction, squares_before = products
         # Most of a run's time is spent here, so the arrays are reused.
         for is_before in shuffles:
-            np.matmul(rows, is_before, out=products)
+            for factor, product in zip(factors, products, strict=True):
+                factor.multiply(is_before, out=product)
             # The variance is (1 - f)² * Q1 + f² * Q2 = (1 - 2 f) * Q1 + f² * Q, since Q2 = Q - Q1.
             variance = squares_before
             variance *= 1 - 2 * fraction
