@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import polars as pl
 
-from sparv_gramprof.core.arrays import Ints
+from sparv_gramprof.core.arrays import Ints, run_starts, spans
 from sparv_gramprof.core.parallel import ordered_map
-from sparv_gramprof.counting.occurrences import occurrences
+from sparv_gramprof.counting.occurrences import CellSearch
 from sparv_gramprof.counting.tallying import block_of
 from sparv_gramprof.findings.analysis import Analysis
 from sparv_gramprof.findings.trends import trend_sides
@@ -78,6 +78,7 @@ def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, see
     counts, period = table.counts, table.design.timeline.period
     wanted = wanted.with_row_index("want").with_columns(pl.col("word").cast(pl.Int64))
     cells = _cells(table, derived, wanted)
+    search, want_of = CellSearch(counts, cells), cells["want"].to_numpy()
     first, last, most = (wanted[name].to_numpy() for name in ("first", "last", "number"))
     # These fall as winners are found. That only saves work, so it does not matter when a thread sees it.
     to_beat = wanted["sampled"].fill_null(1).to_numpy().copy()
@@ -88,12 +89,10 @@ def draw_examples(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame, see
         if (steps < 0).all():
             return _DRAWN.to_frame()
         is_due = (first <= steps.max()) & (last >= steps.min())
-        due = cells.filter(is_due[cells["want"].to_numpy()])
         lots = np.random.default_rng([seed, number]).random(len(shard))
-        found = occurrences(counts, shard, due.with_columns(highest_lot=to_beat[due["want"].to_numpy()]), lots)
-        want, token, partner = (found[name].to_numpy() for name in ("want", "token", "partner"))
-        step, lot = period[shard.text[token]], lots[token]
-        fits = (step >= first[want]) & (step <= last[want]) & (lot <= to_beat[want])
+        row, token, partner = search.find(shard, lots, np.where(is_due, to_beat, -1)[want_of])
+        want, step, lot = want_of[row], period[shard.text[token]], lots[token]
+        fits = (step >= first[want]) & (step <= last[want])
         want, token, partner, lot = want[fits], token[fits], partner[fits], lot[fits]
         block = block_of(shard)[shard.sentence[token]] * (table.design.kind == "block")
         columns = [want, shard.text[token], block, np.full(len(token), number), token, partner, lot]
@@ -132,8 +131,11 @@ def _cells(table: Table, derived: pl.DataFrame, wanted: pl.DataFrame) -> pl.Data
 
 def _winners(drawn: pl.DataFrame, most: Ints) -> pl.DataFrame:
     """Keep the lowest lots of each want, and only one from each unit."""
-    drawn = drawn.sort("lot", "partner_token").unique(["want", "text", "block"], keep="first", maintain_order=True)
-    return drawn.filter(pl.col("lot").cum_count().over("want") <= most[drawn["want"].to_numpy()])
+    drawn = drawn.sort("want", "lot", "partner_token")
+    drawn = drawn.unique(["want", "text", "block"], keep="first", maintain_order=True)
+    want = drawn["want"].to_numpy()
+    starts = run_starts(want)
+    return drawn[spans(starts, np.minimum(np.diff(starts, append=len(want)), most[want[starts]]))]
 
 
 def _quoted(drawn: pl.DataFrame, counts: Counts) -> pl.DataFrame:

@@ -20,7 +20,8 @@ class Condition(NamedTuple):
 
 def all_of(*tests: Condition) -> Condition:
     """Return the condition that several hold."""
-    return Condition(" & ".join(test.cqp for test in tests if test.cqp), all(test.exact for test in tests))
+    cqps, exacts = zip(*tests, strict=True) if tests else ((), ())
+    return Condition(" & ".join(filter(None, cqps)), all(exacts))
 
 
 def literal(text: str) -> str:

@@ -47,6 +47,7 @@ def _rows(
 ) -> Iterator[dict[str, Any]]:
     korp = options.korp
     for finding in findings.iter_rows(named=True):
+        named = {name: finding[name] for name in (*_WORD, *_LABEL)}
         for side, present in (("before", "lost"), ("after", "new")):
             texts, corpora = sides[finding[f"{side}_from"], finding[f"{side}_to"]]
             cqp, exact = queries.query(finding, texts)
@@ -54,7 +55,6 @@ def _rows(
             if finding["status"] in ("new", "lost"):
                 hits = finding["tokens"] if finding["status"] == present else 0
             url = link(korp.url, korp.corpora or corpora, cqp) if korp.url else None
-            named = {name: finding[name] for name in (*_WORD, *_LABEL)}
             yield named | {"side": side, "cqp": cqp, "url": url, "hits": hits if exact else None}
 
 

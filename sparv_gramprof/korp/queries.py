@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import permutations
 from typing import Any
 
@@ -40,19 +40,22 @@ class Queries:
         absent = ["head_word", "msd", *(["pos", "feats"] if given.get("msd") else [])]
         self._names = {"form": "word"} | dict.fromkeys(absent) | given
         self._prefix = f"({LEXICON_PREFIX})?" if _may_have_prefixes(changes, counts, options) else ""
-        self._has_unknown = counts.texts.select((pl.col("with_lemma") < pl.col("tokens") - pl.col("skipped")).any())
+        is_partly_unknown = pl.col("with_lemma") < pl.col("tokens") - pl.col("skipped")
+        self._has_unknown = counts.texts.select(is_partly_unknown.any()).item()
         self._respelled = RespelledWords(changes["respelled"], self._word)
+        # Each word and each value recurs in many queries.
+        self._of_word, self._of_value = cache(self._respelled.word), cache(self._value)
 
     def query(self, finding: dict[str, Any], texts: Condition) -> Condition:
         """Return the query for a row of `scores`, in some texts."""
-        lemma, pos, category, value = (finding[key] for key in ("lemma", "pos", "category", "value"))
-        word = self._respelled.word(lemma, pos)
+        lemma, pos, category, value = finding["lemma"], finding["pos"], finding["category"], finding["value"]
+        word = self._of_word(lemma, pos)
         if lemma in (self._counts.settings.get("phrases") or ()):
             return self._phrase(lemma, word, texts)
         if value is None or value == OTHER:
             test = all_of(word, Condition("", exact=value is None), texts)
         elif category == DEPENDENT:
-            return self._arc(lemma, pos, word, self._relation(value), texts)
+            return self._arc(lemma, pos, word, self._of_value(DEPREL, value), texts)
         elif self._family.get(category) == FILLER:
             slot, filler = category.partition(":")[2], self._lemma(value)
             relation = self._relation(slot.removesuffix("-of"))
@@ -65,7 +68,7 @@ class Queries:
             family = self._family.get(category)
             is_mended = family in (MORPHOLOGY, CROSSED) and self._respelled.has_other_features(lemma, pos)
             is_mended |= family == FORM and self._respelled.has_old_forms(lemma, pos)
-            test = all_of(word, self._value(category, value), Condition("", exact=not is_mended), texts)
+            test = all_of(word, self._of_value(category, value), Condition("", exact=not is_mended), texts)
         return Condition(f"[{test.cqp}]", test.exact)
 
     def _phrase(self, phrase: str, as_one_token: Condition, texts: Condition) -> Condition:
@@ -98,7 +101,7 @@ class Queries:
             pattern = either(map(token_value, [*spellings, *orders]))
             pattern = rf"\|?({self._prefix}{pattern}\|?)+" if self._prefix else rf"\|?{pattern}\|?"
         cqp = f'{name} = "{pattern}"{flag}'
-        if self._has_unknown.item():
+        if self._has_unknown:
             cqp = f'({cqp} | ({name} = "{_UNKNOWN}" & {form}))'
         # Multiword units, and joint lemmas from several lexicons, are counted by rules that a pattern cannot follow.
         by_rule = lexicon.multiword or " " in lemma or bool(self._prefix and "|" in lemma)
