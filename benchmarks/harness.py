@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from sparv_gramprof.cli.sparv_command import SPARV, private_setup
 
 NOVELS_PATTERN = r"LB_(?P<author>[^_]+)_.*_(?P<date>\d{4})_"
 ICEPAHC_PATTERN = r"(?P<date>\d{4})\.(?P<author>[a-z]+)[^.]*\.(?P<genre>[a-z]+)"
+_MEMORY = Path("/dev/shm")
 
 
 class Timing(NamedTuple):
@@ -66,10 +68,10 @@ def _memory(process: psutil.Process) -> int:
 
 
 class Bench:
-    """A temporary folder with a Sparv setup of its own."""
+    """A temporary `folder` with a Sparv setup of its own, and one in `memory` for large sources."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, memory: Path) -> None:
+        self.folder, self.memory = folder, memory
         self.environment = private_setup(folder / "sparv") | {"COLUMNS": "200"}
 
     def corpus(
@@ -95,12 +97,22 @@ class Bench:
             shutil.rmtree(corpus / name, ignore_errors=True)
         return timed([*SPARV, *(arguments or ["run"])], corpus, self.environment)
 
+    def median(self, corpus: Path, *arguments: str) -> Timing:
+        """Return the median of three cold runs, where the machine's noise would decide a single one."""
+        return sorted(self.sparv(corpus, *arguments) for _ in range(3))[1]
+
 
 @contextmanager
 def bench() -> Iterator[Bench]:
-    """Give a `Bench`, and remove it afterwards."""
-    with tempfile.TemporaryDirectory(prefix="gramprof-benchmark-") as folder:
-        yield Bench(Path(folder))
+    """Give a `Bench`, and remove it afterwards. Sources on a slow disk would hide the time of the work."""
+    temporary = partial(tempfile.TemporaryDirectory, prefix="gramprof-benchmark-")
+    with temporary() as folder, temporary(dir=_MEMORY if _MEMORY.is_dir() else None) as memory:
+        yield Bench(Path(folder), Path(memory))
+
+
+def megabytes(path: Path) -> float:
+    """Return the size of a file, or of all files below a folder."""
+    return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file()) / 1e6
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -1,16 +1,22 @@
-"""Large inputs, built from the Swedish novels with a vocabulary that keeps growing."""
+"""Large inputs with a vocabulary that keeps growing: copies of the Swedish novels, and synthetic texts."""
 
-import os
+import gzip
 import re
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
 from benchmarks.harness import NOVELS_PATTERN, data_folder
+from sparv_gramprof.synthetic import write_corpus
 
 NOVELS_TOKENS = 6_094_345
 SPLIT_YEAR = 1900
+PERIODS = [f"1800-{SPLIT_YEAR - 1}", f"{SPLIT_YEAR}-1940"]
+SENTENCE_TOKENS = 9
+"""About how long a synthetic sentence is."""
+_OWN_SENTENCES, _STOCK_SENTENCES, _STOCK_TEXTS, _TEXTS_AT_ONCE = 1000, 9000, 40, 240
 
 
 class Novels:
@@ -52,5 +58,28 @@ class Novels:
             file = {"two files": "early" if year < SPLIT_YEAR else "late", "many files": name}.get(layout, "all")
             with (folder / f"{file}.conllu").open("ab") as stream:
                 stream.write(text)
-        os.sync()  # Or the disk would still be busy while something is timed.
         return folder
+
+
+def write_compressed(folder: Path, tokens: float) -> Path:
+    """Write synthetic texts of about 90,000 tokens, each as a gzip file.
+
+    Making up a billion tokens takes longer than profiling them. So only a tenth of each text is its own, with new rare
+    words, and the rest comes from a stock that is compressed once. A gzip file may consist of several such parts.
+    """
+    folder.mkdir()
+    texts = round(tokens / SENTENCE_TOKENS / (_OWN_SENTENCES + _STOCK_SENTENCES))
+    bodies = _synthetic(min(texts, _STOCK_TEXTS), _STOCK_SENTENCES, seed=0)
+    stock = [gzip.compress(text[text.index(b"# sent_id") :], 4) for text in bodies]
+    for first in range(0, texts, _TEXTS_AT_ONCE):
+        made = _synthetic(min(texts - first, _TEXTS_AT_ONCE), _OWN_SENTENCES, seed=first + 1)
+        for number, text in enumerate(made, first):
+            own = gzip.compress(text.replace(b"id = synthetic", b"id = %d" % first, 1), 1)
+            (folder / f"{number:06}.conllu.gz").write_bytes(own + stock[number % len(stock)])
+    return folder
+
+
+def _synthetic(texts: int, sentences: int, seed: int) -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_corpus(Path(folder), texts=texts, length=sentences, rare=0.8, seed=seed)
+        yield from map(Path.read_bytes, sorted(Path(folder).iterdir()))

@@ -1,88 +1,99 @@
-"""`sparv run` side by side with the authors' scripts, from a cold work directory."""
+"""`sparv run` side by side with other tools, from a cold work directory."""
 
 import argparse
-import os
 import shutil
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks import peers
 from benchmarks.harness import NOVELS_PATTERN, Bench, Timing, bench, data_folder, print_table, timed
-from benchmarks.inputs import NOVELS_TOKENS, SPLIT_YEAR, Novels
+from benchmarks.inputs import NOVELS_TOKENS, PERIODS, Novels
 
-PERIODS = [f"1800-{SPLIT_YEAR - 1}", f"{SPLIT_YEAR}-1940"]
+LAYOUTS = ["one file", "many files", "short texts"]
+_SCORES = ("run", "sparv_gramprof:scores")
+_NOUN, _PERMUTATIONS = "plikt", 1000
 
-
-def peer(work: Bench, checkout: Path | None, source: Path, targets: list[str]) -> Timing:
-    """Time the authors' pipeline, or the plain-Python baseline."""
-    listed = work.folder / "targets.txt"
-    listed.write_text("\n".join(targets), encoding="utf-8")
-    # Their script does not wait for the first file, so that must be the smaller one.
-    files = sorted(source.iterdir(), key=lambda path: path.stat().st_size)
-    if checkout is None:
-        return timed([sys.executable, Path(__file__).with_name("baseline.py"), listed, *files], work.folder)
-    shutil.copytree(checkout, work.folder / "peer", dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git"))
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    timing = timed(["bash", "full_profiling_pipeline.sh", listed, *files], work.folder / "peer", environment)
-    if "Traceback" in timing.output:
-        sys.exit(f"The peer failed:\n{timing.output}")
-    return timing
+Rows = Iterator[list[Any]]
 
 
 def _row(job: str, ours: Timing, theirs: Timing) -> list[Any]:
-    return [job, ours.seconds, f"{ours.megabytes:,.0f}", theirs.seconds, f"{theirs.seconds / ours.seconds:.2f}"]
+    ratios = [f"{theirs.seconds / ours.seconds:.2f}", f"{theirs.cpu / ours.cpu:.2f}"]
+    return [job, ours.seconds, f"{ours.megabytes:,.0f}", theirs.seconds, *ratios]
 
 
-def _scores(work: Bench, corpus: Path) -> Timing:
-    """Return the median of three cold runs, which are so short that the machine's noise would decide a single one."""
-    return sorted(work.sparv(corpus, "run", "sparv_gramprof:scores") for _ in range(3))[1]
+def few_targets(work: Bench, arguments: argparse.Namespace) -> Rows:
+    """Time 40 targets in a large corpus with the paper's method, and two floors on the same bytes."""
+    novels, copies = Novels(), _copies(arguments)
+    source, few = novels.write(work.memory / "large", copies, "two files"), novels.targets(40, first=1500)
+    theirs = peers.authors_scripts(work, arguments.peer, source, few)
+    corpus = work.corpus("copies", source, periods=PERIODS, method="paper", targets=few, copies="keep")
+    yield _row(f"{_size(copies)}, 40 targets, `paper`", work.median(corpus, *_SCORES), theirs)
+    yield _row("A bare search for the 40 targets", peers.bare_search(source, few), theirs)
+    yield _row("`wc -l`", timed(["wc", "-l", *source.iterdir()], source), theirs)
 
 
-def _small(work: Bench, novels: Novels, checkout: Path | None) -> Iterator[list[Any]]:
-    source, shipped = novels.write(work.folder / "small", 1, "two files"), data_folder() / "sv-novels"
+def many_targets(work: Bench, arguments: argparse.Namespace) -> Rows:
+    """Time 5,000 targets in the novels with the paper's method."""
+    novels, options = Novels(), {"path_pattern": NOVELS_PATTERN, "periods": PERIODS, "method": "paper"}
     many = novels.targets(5000)
-    corpus = work.corpus("novels", shipped, path_pattern=NOVELS_PATTERN, periods=PERIODS, method="paper", targets=many)
-    yield _row("6M tokens, 5,000 targets, `paper`", _scores(work, corpus), peer(work, checkout, source, many))
-    theirs = peer(work, checkout, source, novels.targets(2000))
-    for job, options in (
-        ("`paper`", {"periods": PERIODS, "method": "paper"}),
-        ("default", {"periods": PERIODS}),
-        ("default, by decade", {"periods": "decade"}),
-    ):
-        corpus = work.corpus("novels", shipped, path_pattern=NOVELS_PATTERN, **options)
-        yield _row(f"6M tokens, all words, {job} (peer: 2,000 targets)", work.sparv(corpus), theirs)
-    corpus = work.corpus("novels", shipped, path_pattern=NOVELS_PATTERN, periods=PERIODS)
-    yield _row("6M tokens, all words, default, after a change of periods", work.sparv(corpus, cold=False), theirs)
+    theirs = peers.authors_scripts(work, arguments.peer, novels.write(work.memory / "two", 1, "two files"), many)
+    source = shutil.copytree(data_folder() / "sv-novels", work.memory / "novels")
+    corpus = work.corpus("novels", source, targets=many, **options)
+    yield _row("6M tokens, 5,000 targets, `paper`", work.median(corpus, *_SCORES), theirs)
+    corpus = work.corpus("novels", source, targets=many, sentences=False, **options)
+    yield _row("The same without example sentences, which the peer lacks", work.median(corpus, *_SCORES), theirs)
 
 
-def _large(work: Bench, novels: Novels, checkout: Path | None, copies: int, layouts: list[str]) -> Iterator[list[Any]]:
-    size, few = f"{copies * NOVELS_TOKENS / 1e6:.0f}M tokens", novels.targets(40, first=1500)
-    source = novels.write(work.folder / "large", copies, "two files")
-    theirs = peer(work, checkout, source, few)
-    corpus = work.corpus("copies", source, periods=PERIODS, method="paper", targets=few)
-    yield _row(f"{size}, 40 targets, `paper`", _scores(work, corpus), theirs)
-    for layout in layouts:
+def all_words(work: Bench, arguments: argparse.Namespace) -> Rows:
+    """Time every word of a large corpus, with the default method and the report, against the peer's 40 targets."""
+    novels, copies = Novels(), _copies(arguments)
+    source = novels.write(work.memory / "large", copies, "two files")
+    theirs = peers.authors_scripts(work, arguments.peer, source, novels.targets(40, first=1500))
+    for layout in arguments.layouts:
         shutil.rmtree(source)
-        corpus = work.corpus("copies", novels.write(source, copies, layout), periods=PERIODS)
-        yield _row(f"{size} as {layout}, all words, default (peer: 40 targets)", work.sparv(corpus), theirs)
+        corpus = work.corpus("copies", novels.write(source, copies, layout), periods=PERIODS, copies="keep")
+        yield _row(f"{_size(copies)} as {layout}, all words (peer: 40 targets)", work.sparv(corpus), theirs)
+
+
+def synflow(work: Bench, arguments: argparse.Namespace) -> Rows:
+    """Time the permutation test of one noun, and of all words, against SynFlow's of that noun."""
+    novels = sorted((data_folder() / "sv-novels").glob("*.conllu"))[:: arguments.every]
+    (source := work.memory / "novels").mkdir()
+    for path in novels:
+        shutil.copy(path, source)
+    theirs = peers.synflow(work, arguments.peer, novels, _NOUN, _PERMUTATIONS)
+    for job, options in (("one noun", {"targets": [_NOUN]}), ("all words (SynFlow: one noun)", {})):
+        corpus = work.corpus("novels", source, path_pattern=NOVELS_PATTERN, periods=PERIODS, **options)
+        yield _row(f"{len(novels)} novels, {job}", work.sparv(corpus, *_SCORES), theirs)
+
+
+def _copies(arguments: argparse.Namespace) -> int:
+    return max(round(arguments.tokens / NOVELS_TOKENS), 1)
+
+
+def _size(copies: int) -> str:
+    return f"{copies * NOVELS_TOKENS / 1e6:.0f}M tokens"
+
+
+JOBS = {"few-targets": few_targets, "many-targets": many_targets, "all-words": all_words, "synflow": synflow}
 
 
 def main() -> None:
-    """Print the table."""
-    layouts = ["one file", "many files", "short texts"]
+    """Print one job's table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer", type=Path, help="a checkout of glnmario/semchange-profiling; it needs matplotlib")
-    parser.add_argument("--tokens", type=float, default=100e6, help="the size of the large corpus, or 0 for none")
-    parser.add_argument("--layouts", nargs="*", choices=layouts, default=layouts)
-    parser.add_argument("--no-small", action="store_true", help="leave out the jobs on the novels themselves")
+    parser.add_argument("job", choices=JOBS)
+    parser.add_argument("--peer", type=Path, help="a checkout of glnmario/semchange-profiling, or phantatbach/SynFlow")
+    parser.add_argument("--tokens", type=float, default=100e6, help="the size of the large corpus")
+    parser.add_argument("--layouts", nargs="+", choices=LAYOUTS, default=LAYOUTS, help="for all-words")
+    parser.add_argument("--every", type=int, default=1, help="for synflow: take only one novel in this many")
     arguments = parser.parse_args()
-    novels, copies = Novels(), round(arguments.tokens / NOVELS_TOKENS)
+    if arguments.job == "synflow" and not arguments.peer:
+        parser.error("synflow needs --peer")
+    theirs = "Peer's seconds" if arguments.peer else "Baseline's seconds"
     with bench() as work:
-        small = () if arguments.no_small else _small(work, novels, arguments.peer)
-        large = _large(work, novels, arguments.peer, copies, arguments.layouts) if copies else ()
-        header = ["Job", "Seconds", "MB", "Peer's seconds" if arguments.peer else "Baseline's seconds", "Times as fast"]
-        print_table(header, (row for rows in (small, large) for row in rows))
+        header = ["Job", "Seconds", "MB", theirs, "Times as fast", "By CPU time"]
+        print_table(header, JOBS[arguments.job](work, arguments))
 
 
 if __name__ == "__main__":
