@@ -76,7 +76,7 @@ def _describe(
         labels: The periods.
     """
     pure = pairs.filter("is_pure") if pairs["is_pure"].any() else pairs
-    olds, news = (votes.sum(axis=0) for votes in usage.votes(usage.rows(pure["old"]), usage.rows(pure["new"])))
+    olds, news = _telling_votes(*usage.votes(usage.rows(pure["old"]), usage.rows(pure["new"])))
     has = olds + news > 0
     share, period = ratio(news, olds + news)[has], period[has]
     texts = np.bincount(period, minlength=len(labels))
@@ -99,6 +99,19 @@ def _describe(
         before, after = share[period < split].mean(), share[period >= split].mean()
         row |= {"change_at": labels[split], "share_before": before, "share_after": after}
     return row, curve
+
+
+def _telling_votes(olds: Floats, news: Floats) -> tuple[Floats, Floats]:
+    """Return each text's votes for the old way and the new, given those of pairs by texts.
+
+    A pair is left out if its new form prevails even in the most old-fashioned texts. That form is then also another
+    word, as *var* 'was' is beside *hvar* and *var* 'where'.
+    """
+    old_share = ratio(olds.sum(axis=0), (olds + news).sum(axis=0))
+    oldest = old_share >= np.quantile(old_share[old_share > 0], 0.75)
+    is_telling = olds[:, oldest].sum(axis=1) >= news[:, oldest].sum(axis=1)
+    kept = is_telling if olds[is_telling].any() else slice(None)
+    return olds[kept].sum(axis=0), news[kept].sum(axis=0)
 
 
 def _best_split(share: Floats, period: Ints) -> int:

@@ -23,6 +23,7 @@ def tell_reform(reform: Mapping[str, Any], run: Run) -> str:
 
 def summarise_spelling(reforms: pl.DataFrame, respelled: pl.DataFrame) -> list[str]:
     """Return a sentence on what was merged, if anything was."""
+    respelled = respelled.filter(pl.col("old") != pl.col("new"))
     if not len(respelled):
         return []
     names = reforms.filter(kind="spelling")["change"]
