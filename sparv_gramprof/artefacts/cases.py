@@ -95,6 +95,11 @@ class Cases:
         """Return tokens before and after as a part of all tokens there."""
         return ratio(tokens, self.sizes[:, case.to_numpy()])
 
+    def here_and_there(self, rows: pl.DataFrame, column: str) -> Floats:
+        """Return the frequency of some forms on the side that each row calls `here`, and on the other."""
+        rates = self.rates(rows["case"], self.usage(rows["case"], rows[column]))
+        return np.where(rows["here"].to_numpy() == 0, rates, rates[::-1])
+
     @cached_property
     def own_forms(self) -> pl.DataFrame:
         """Each `case` and `form`, with its tokens `own_0` and `own_1`, and `all_0` and `all_1` over all words."""

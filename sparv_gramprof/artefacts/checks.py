@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 import polars as pl
 
-from sparv_gramprof.artefacts import annotation, sampling, writing
+from sparv_gramprof.artefacts import annotation, sampling, variants, writing
 from sparv_gramprof.artefacts.cases import Cases
 
 
 def causes(cases: Cases, spelling: bool) -> pl.DataFrame:
     """Return the first `reason` for each `case` that has one. Without `spelling`, two spellings are two words."""
-    near = writing.near_forms(cases)
+    near = variants.near_forms(cases)
     checks: list[Callable[[Cases], pl.DataFrame]] = [
         writing.names_and_signs,
-        lambda cases: writing.misread_letters(cases, near),
-        lambda cases: writing.stray_spellings(cases, near if spelling else near.clear()),
+        lambda cases: variants.misread_letters(cases, near),
+        *([lambda cases: variants.stray_spellings(cases, near), variants.bygone_spellings] if spelling else []),
         annotation.absent_under_another_word,
         writing.joined_words,
         writing.absorbed_words,

@@ -59,6 +59,12 @@ CASES = {
         "lost",
         "spelling",
     ),
+    "a bygone spelling": (
+        lambda late, n: tokens("machine", 4) if late else tokens("maschine", n % 2),
+        "machine",
+        "new",
+        "spelling",
+    ),
     "another lemma": (lambda late, n: tokens("mice", 4, "mouse" if late else "mice"), "mice", "lost", "lemma split"),
     "a form that moves": (
         lambda late, n: tokens("goose", 10) + tokens("geese", 10, "goose" if late else "geese", number="Plur"),
