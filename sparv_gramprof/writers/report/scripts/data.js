@@ -33,6 +33,7 @@ const [meta, words, classes] = await Promise.all([
 words.forEach((word, id) => (word.id = id));
 const ranking = d3.sort(words, (word) => word.rank);
 const periods = meta.periods.map((row) => row.period);
+const SIDES = ["before", "after"];
 const measures = d3.rollup(
   meta.measures,
   ([row]) => row[2],
@@ -40,13 +41,17 @@ const measures = d3.rollup(
   (row) => row[1],
 );
 
-const measureOf = (row) =>
-  (measures.get(row.category)?.get(row.value) ?? `share of ${tag(row)}`).replace(/^./, (c) => c.toUpperCase());
+const measureOf = (row) => capital(measures.get(row.category)?.get(row.value) ?? `share of ${tag(row)}`);
 const isTrendOnly = (word) => word.trend != null && meta.without_finding.includes(word.status);
 const hasFinding = (word) => word.category != null && word.status !== "too_rare" && !isTrendOnly(word);
-const badge = (status) => status && h(`span.badge.${status}`, meta.statuses[status][0]);
-const ORIGINS = { own: "its own change", drift: "drift of its class" };
-const originBadge = (word) => word.status === "changed" && word.origin && h("span.badge", ORIGINS[word.origin]);
+const hasCharts = (word) => word.id < meta.pages || Boolean(server.details);
+const dateOf = (word) => (isTrendOnly(word) ? word.trend_at : word.change_at);
+
+/** Return a word by its name. Without a part of speech, it is the commonest word with that lemma. */
+function findWord(lemma, pos) {
+  const named = ranking.filter((word) => word.lemma === lemma && (pos == null || (word.pos ?? "") === pos));
+  return d3.greatest(named, (word) => word.tokens);
+}
 
 /** Return a word with its story, and with its rows of every other table as a list under that table's name. */
 async function detailsOf(word) {
@@ -72,8 +77,37 @@ function sharesOf(word, category) {
   );
 }
 
+/** Return the points of one value, and whether they only bound it, because the report has it summed with others. */
+function sharesOfValue(word, { category, value }) {
+  const byValue = d3.group(sharesOf(word, category), (d) => d.value);
+  if (byValue.has(value)) return { points: byValue.get(value), isBound: false };
+  if (byValue.has(null)) return { points: byValue.get(null), isBound: true };
+  const [any = []] = byValue.values();
+  return { points: any.map(({ step, total }) => ({ step, value, count: 0, total, share: 0 })), isBound: false };
+}
+
+/** Return the `count`, `total` and `share` of some points before the word's main change, or after it. */
+function onSide(word, points, side) {
+  const [first, last] = ["from", "to"].map((end) => periods.indexOf(word[`${side}_${end}`]));
+  const within = points.filter((d) => d.step >= first && d.step <= last);
+  const [count, total] = [d3.sum(within, (d) => d.count), d3.sum(within, (d) => d.total)];
+  return { count, total, share: total ? count / total : null };
+}
+
+/** Return a word's frequency in each period that has texts. */
+function ratesOf({ frequencies: [row] }) {
+  return meta.periods.flatMap(({ tokens }, step) => {
+    const i = row?.period.indexOf(step);
+    const [count, texts] = [row?.count[i] ?? 0, row?.texts[i] ?? 0];
+    return tokens ? [{ step, count, texts, total: tokens, rate: (1e6 * count) / tokens }] : [];
+  });
+}
+
 function classShares(pos, { category, value }) {
   const row = classes.find((row) => row.pos === pos && row.category === category && row.value === value);
   const steps = row ? d3.range(periods.length).filter((step) => meta.periods[step].tokens) : [];
-  return steps.map((step) => ({ step, share: row.share[row.period.indexOf(step)] ?? 0 }));
+  return steps.map((step) => {
+    const i = row.period.indexOf(step);
+    return { step, count: row.count[i] ?? 0, share: row.share[i] ?? 0 };
+  });
 }

@@ -1,4 +1,6 @@
-// Building elements and writing numbers. Text only ever enters the page as text nodes and attribute values.
+// Building elements. Text only ever enters the page as text nodes and attribute values.
+
+const isContent = (child) => child != null && child !== false && child !== "";
 
 /** Make an element from "tag.class.class", optional attributes and listeners (onclick), and children. */
 function h(name, ...children) {
@@ -11,33 +13,33 @@ function h(name, ...children) {
       else if (value != null && value !== false) element.setAttribute(key, value === true ? "" : value);
     }
   }
-  element.append(...children.flat(3).filter((child) => child != null && child !== false && child !== ""));
+  return fill(element, children);
+}
+
+/** Give an element new children. Lists are flattened, and null and false are left out. */
+function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(isContent));
   return element;
 }
 
 const section = (title, note, ...children) => h("section", h("h2", title), note && h("p.note", note), children);
+const folding = (summary, ...children) => h("details", h("summary", summary), children);
+const joined = (items, separator) => items.map((item, i) => [i > 0 && separator, item]);
 
-/** Cards, of which all but the first six are folded away. */
-function cardGrid(cards, noun) {
-  const rest = cards.slice(6);
-  const more = rest.length > 0 && h("details", h("summary", `More ${noun} (${rest.length})`), h("div.grid", rest));
-  return [h("div.grid", cards.slice(0, 6)), more];
+/** Cards, of which all but the first few are folded away. */
+function cardGrid(cards, noun, shown = 6) {
+  const rest = cards.slice(shown);
+  const more = rest.length > 0 && folding(`More ${noun} (${rest.length})`, h("div.grid", rest));
+  return [h("div.grid", cards.slice(0, shown)), more];
 }
 
 /** A table from columns of [heading, row => cell, isNumber]. */
 function table(columns, rows) {
   const align = (isNumber) => ({ class: isNumber && "number" });
-  const head = h(
-    "tr",
-    columns.map(([heading, , isNumber]) => h("th", { scope: "col", ...align(isNumber) }, heading)),
-  );
-  const body = rows.map((row) =>
-    h(
-      "tr",
-      columns.map(([, cell, isNumber]) => h("td", align(isNumber), cell(row))),
-    ),
-  );
-  return h("div.scroll", { tabindex: 0 }, h("table", h("thead", head), h("tbody", body)));
+  const headings = columns.map(([heading, , isNumber]) => h("th", { scope: "col", ...align(isNumber) }, heading));
+  const cells = (row) => columns.map(([, cell, isNumber]) => h("td", align(isNumber), cell(row)));
+  const body = rows.map((row) => h("tr", cells(row)));
+  return h("div.scroll", { tabindex: 0 }, h("table", h("thead", h("tr", headings)), h("tbody", body)));
 }
 
 /** A labelled menu from [value, text] pairs. */
@@ -47,17 +49,9 @@ function menu(label, options, chosen, onchange) {
   return h("label.menu", h("span", label), select);
 }
 
-const orBlank = (format) => (value) => (value == null ? "" : format(value));
-const whole = orBlank(d3.format(",d"));
-const percent = orBlank(d3.format(".0%"));
-const decimal = orBlank((value) => (value > 0 && value < 0.0005 ? "<0.001" : d3.format(".3f")(value)));
-const chance = orBlank((value) => (value < 0.001 ? value.toExponential(0) : value.toFixed(3)));
-const dashed = (period) => period?.replace(/^(\d{3,4})-(?:\d{3,4} to \d{3,4}-)?(\d{3,4})$/, "$1–$2");
-const tag = (row) => (row.category == null ? "" : `${row.category} = ${row.value}`);
-const link = (page, parameters = []) => `#/${page}?${new URLSearchParams(parameters)}`.replace(/\?$/, "");
-const naming = (word) => [
-  ["lemma", word.lemma],
-  ["pos", word.pos ?? ""],
-];
-const wordName = (word) => [h("bdi.lemma", word.lemma), word.pos && " ", word.pos && h("span.pos", word.pos)];
-const fullName = (word) => (word.pos ? `${word.lemma} (${word.pos})` : word.lemma);
+/** Let the browser save some text as a file. */
+function saveFile(name, text, type) {
+  const anchor = h("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name });
+  anchor.click();
+  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+}

@@ -14,14 +14,15 @@ function sensesSection(word) {
 const senseColour = ({ sense }) => PALETTE[sense - 1] ?? [GREY, INK][sense % 2];
 
 function sensesChart(word, height) {
-  const points = word.senses.flatMap((row) =>
-    pooled(row.period.map((step, i) => ({ step, sense: row.sense, count: row.count[i], total: row.total[i] }))),
+  const series = word.senses.map((row) =>
+    row.period.map((step, i) => ({ step, sense: row.sense, count: row.count[i], total: row.total[i] })),
   );
-  const bars = Plot.rectY(points, {
+  const points = series.flatMap(pooled);
+  const stack = Plot.rectY(points, {
     ...BARS,
     y: "share",
     fill: senseColour,
-    fillOpacity: (d) => (d.total < 10 ? 0.4 : 0.92),
+    fillOpacity: barOpacity,
     title: (d) => `Sense ${d.sense}\n${described(d)}`,
     ...linesLink((d) => linesOfWord(word, d)),
   });
@@ -29,8 +30,15 @@ function sensesChart(word, height) {
   const label = (row) => [`Sense ${row.sense}`, row.collocates?.split("; ").slice(0, 2).join(", ")];
   return {
     height,
-    legend: word.senses.map((row) => ({ label: label(row).filter(Boolean).join(": "), colour: senseColour(row) })),
-    plot: (width) => timeline(width, { ...PERCENTS, scale: { domain: [0, 1] } }, [bars, breakMarks(breaks)]),
+    legend: [
+      ...word.senses.map((row) => ({ label: label(row).filter(Boolean).join(": "), colour: senseColour(row) })),
+      points.some((d) => d.total < FEW_OBSERVATIONS) && FEW_KEY,
+      breakKey(breaks),
+      GAP_KEY,
+    ],
+    rows: periodRows(series.flat(), ({ sense, count, total }) => ({ sense, count, total, share: total ? count / total : null })),
+    counts: countsByPeriod("Sampled usages", series[0], (d) => whole(d.total)),
+    plot: (width) => timeline(width, { ...PERCENTS, scale: { domain: [0, 1] } }, [stack, breakMarks(breaks)]),
   };
 }
 

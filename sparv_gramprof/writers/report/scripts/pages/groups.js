@@ -1,6 +1,6 @@
 // Groups of words that moved the same way at the same time.
 
-const MOST_NAMED = 12;
+const MOST_NAMED = 8;
 // No word counts for more than this many tokens in a period, so that a frequent one does not decide a group's line.
 const MOST_WEIGHT = 5;
 const membersOf = d3.group(ranking, (word) => word.group);
@@ -8,19 +8,23 @@ const membersOf = d3.group(ranking, (word) => word.group);
 async function groupCard(group, most = MOST_NAMED) {
   const members = membersOf.get(group.group) ?? [];
   const charted = await Promise.all(members.filter((word) => word.id < meta.pages).map(detailsOf));
-  const shares = charted.flatMap((word) => sharesOf(word, group.category).filter((d) => d.value === group.value));
+  const observed = charted.map((word) => sharesOfValue(word, group)).flatMap((each) => (each.isBound ? [] : each.points));
   const weight = (d) => Math.min(d.total, MOST_WEIGHT);
-  const points = d3.sort(
-    d3
-      .groups(shares, (d) => d.step)
-      .map(([step, each]) => ({ step, share: d3.sum(each, (d) => weight(d) * d.share) / d3.sum(each, weight) })),
-    (d) => d.step,
-  );
+  const points = d3.groups(observed, (d) => d.step).map(([step, each]) => ({
+    step,
+    count: d3.sum(each, (d) => d.count),
+    total: d3.sum(each, (d) => d.total),
+    share: d3.sum(each, (d) => weight(d) * d.share) / d3.sum(each, weight),
+  }));
+  const kind = `${whole(group.size)} ${meta.classes[group.word_class] ?? "words"}`;
+  const chart = driftChart(group, d3.sort(points, (d) => d.step), `mean of ${kind}`);
+  const trend = group.share_after > group.share_before ? "rising" : "falling";
+  const heading = [h("span.lemma", kind), " ", h("span.tag", trendArrow({ trend }), " ", tag(group))];
   const names = members.slice(0, most).map((word) => h("a.lemma", { href: link("word", naming(word)) }, word.lemma));
   const all = h("a.all", { href: link("words", { group: group.group }) }, `all ${whole(group.size)} →`);
   return h(
-    "div.card.group",
-    figure(`Group ${group.group}: ${tag(group)}`, driftChart(group, points)),
+    "div.card.finding.group",
+    figure(measureOf(group), chart, { subject: `Group ${group.group}, ${kind}`, heading, hasLegend: false }),
     h("p", group.description),
     h(
       "p.members",
@@ -41,9 +45,10 @@ async function sharedChangesSection() {
   const rest = meta.groups.slice(6);
   return section(
     "Changes that words share",
-    "Each group moved the same way at the same time, and may be one change in the language or in its style.",
+    "Each group moved the same way at the same time, and may be one change in the language or in its style. " +
+      `The line is the mean of its words${periods.length > 2 ? ", and orange is that mean before and after" : ""}.`,
     h("div.grid", cards),
-    rest.length > 0 && h("details", h("summary", `More groups (${rest.length})`), table(columns, rest)),
+    rest.length > 0 && folding(`More groups (${rest.length})`, table(columns, rest)),
   );
 }
 
