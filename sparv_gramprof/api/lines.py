@@ -105,7 +105,7 @@ def words_of(concordance: Concordance, typed: str, pos: str | None) -> tuple[tup
         lemma = Lexicon(**index.counts.settings["lexicon"]).spell(pl.Series([lemma]))[0]
         lemma = index.refiling.aliases.get(lemma, lemma) if index.refiling else lemma
     try:
-        rows = find_words(concordance.changes, lemma, pos)
+        rows = find_words(concordance.changes, lemma, pos, by_form=False)
     except GramprofError:
         counted = [
             word for word in concordance.counted_words(lemma) if pos is None or (word[1] or "").upper() == pos.upper()

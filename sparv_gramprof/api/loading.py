@@ -22,7 +22,11 @@ def load(path: Path | str = ".", lemma: str | None = None) -> Changes:
     folder = export_folder(user_path(path))
     notes, run = read_record(folder)
     if lemma is not None and not find_variable(run, lemma) and not len(read_table(folder, "scores", lemma)):
-        lists = {name: read_table(folder, name) for name in table_names(folder) if name in ("scores", "spellings")}
+        lists = {
+            name: read_table(folder, name)
+            for name in table_names(folder)
+            if name in ("scores", "spellings", "all_forms")
+        }
         lemma = find_words(Changes(lists), lemma)["lemma"][0]
     names = (name for name in table_names(folder) if lemma is None or name != "variable_matches")
     return Changes({name: read_table(folder, name, lemma) for name in names}, notes, run, folder.absolute())

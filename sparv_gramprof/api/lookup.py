@@ -8,16 +8,20 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.errors import GramprofError
-from sparv_gramprof.model.changes import IS_TREND_ONLY, Changes
+from sparv_gramprof.model.changes import Changes
 
 _MOST_COMPARED = 20_000
 
 
-def find_words(changes: Changes, lemma: str, pos: str | None = None) -> pl.DataFrame:
-    """Return the scores of a lemma, a target as it was written or an old spelling. Suggest others for a miss."""
+def find_words(changes: Changes, lemma: str, pos: str | None = None, *, by_form: bool = True) -> pl.DataFrame:
+    """Return the scores of a lemma, the commonest part of speech first. Suggest others for a miss.
+
+    Failing a lemma, it may be a target as it was written, an old spelling or, with `by_form`, a word form.
+    """
     scores, lemma = changes["scores"], unicodedata.normalize("NFC", lemma)
     respelled = [("lemma", new) for new in changes["spellings"].filter(old=lemma.strip())["new"]]
-    for column, spelling in (("lemma", lemma), ("target", lemma), ("lemma", lemma.strip()), *respelled):
+    owners = [("lemma", owner) for owner in owners_of(changes["all_forms"], lemma)["lemma"]] if by_form else []
+    for column, spelling in (("lemma", lemma), ("target", lemma), ("lemma", lemma.strip()), *respelled, *owners):
         if len(rows := scores.filter(pl.col(column) == spelling)):
             break
     else:
@@ -25,15 +29,18 @@ def find_words(changes: Changes, lemma: str, pos: str | None = None) -> pl.DataF
         hint = f"Did you mean: {', '.join(near)}?" if near else "Words are listed by lemma, in scores.tsv."
         raise GramprofError(f"There is no word '{lemma}' in the results.", hint=hint)
     if pos is None:
-        # A trend has no place in the ranking, but says more than an artefact or a lack of evidence.
-        is_finding = pl.col("status").is_in(["changed", "new", "lost"]).fill_null(False)
-        trend_size = (IS_TREND_ONLY * pl.col("tokens")).fill_null(0)
-        return rows.sort(~is_finding, -trend_size, maintain_order=True)
+        return rows.sort("tokens", descending=True, maintain_order=True)
     if not len(chosen := rows.filter(pl.col("pos").str.to_uppercase() == pos.upper())):
         known = ", ".join(rows["pos"].drop_nulls())
         hint = f"It is there as {known}." if known else "Its parts of speech are pooled: give none."
         raise GramprofError(f"There is no {pos} '{lemma}' in the results.", hint=hint)
     return chosen
+
+
+def owners_of(all_forms: pl.DataFrame, form: str) -> pl.DataFrame:
+    """Return the rows of the words that have a form, in any case, the one that has it most often first."""
+    owners = all_forms.filter(form=unicodedata.normalize("NFC", form).strip().lower())
+    return owners.sort("count", descending=True, maintain_order=True)
 
 
 def find_variable(run: Mapping[str, Any], name: str) -> str | None:

@@ -37,7 +37,7 @@ class Page:
 def story(changes: Changes, lemma: str, pos: str | None = None) -> Story | VariableStory:
     """Tell what happened to a word or a variable.
 
-    Without `pos`, a variable of that name is taken, or else the lemma's highest-ranked part of speech.
+    Without `pos`, a variable of that name is taken, or else the lemma's commonest part of speech.
 
     Raises:
         GramprofError: If there is no such word. The message names near matches.

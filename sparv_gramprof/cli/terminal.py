@@ -28,14 +28,15 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def quotation(line: Row, match: str) -> Text:
-    """Return a sentence with the column `match` marked, and the name of its text."""
+    """Return a sentence with the column `match` marked, its partner underlined, and the name of its text."""
     left, marked, right = (line[name] or "" for name in ("left", match, "right"))
-    return (
-        plain(f"  {left} ")
-        + plain(f"[{marked}]", "bold cyan")
-        + plain(f" {right}")
-        + plain(f"  ({line['text']})", "dim")
-    )
+    sentence = plain(f"{left} ") + plain(f"[{marked}]", "bold cyan") + plain(f" {right}")
+    if offset := line.get("partner_offset"):
+        start = len(left) + 1 + offset + 2 * (offset > 0)
+        if start >= 0:
+            sentence.stylize("underline", start, start + len(line["partner"]))
+    opening, closing = (line["cut"] in (end, "both") for end in ("left", "right"))
+    return plain("  " + "… " * opening) + sentence + plain(" …" * closing) + plain(f"  ({line['text']})", "dim")
 
 
 def unwrapped(text: str) -> Text:

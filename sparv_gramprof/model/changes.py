@@ -134,6 +134,7 @@ QUERIES: dict[str, pl.DataType] = _WORD | {"side": _TEXT, "cqp": _TEXT, "url": _
 """The columns of `queries`, which a run in Sparv adds."""
 VALUE_QUERIES: dict[str, pl.DataType] = _WORD | {"category": _TEXT, "value": _TEXT} | QUERIES
 """The columns of `value_queries`, which has the queries for the rows of `values`."""
+QUERY_SCHEMAS = {"queries": QUERIES, "value_queries": VALUE_QUERIES}
 
 DIGITS = 6
 SIDES = ("before", "after")
@@ -176,7 +177,11 @@ class Changes:
     origin: object = field(default=None, repr=False, compare=False)
 
     def __getitem__(self, name: str) -> pl.DataFrame:
-        return self.tables[name] if name in self.tables else pl.DataFrame(schema=(SCHEMAS | VARIABLE_SCHEMAS)[name])
+        return (
+            self.tables[name]
+            if name in self.tables
+            else pl.DataFrame(schema=(SCHEMAS | VARIABLE_SCHEMAS | QUERY_SCHEMAS)[name])
+        )
 
 
 def conform(name: str, frame: pl.DataFrame, exact: bool = False) -> pl.DataFrame:

@@ -8,11 +8,11 @@ from typing import Any
 import polars as pl
 
 from sparv_gramprof.errors import InputError
-from sparv_gramprof.model.changes import EVALUATION_SCHEMAS, QUERIES, SCHEMAS, VALUE_QUERIES
+from sparv_gramprof.model.changes import EVALUATION_SCHEMAS, QUERY_SCHEMAS, SCHEMAS
 from sparv_gramprof.model.variables import VARIABLE_SCHEMAS
 
 _AGAIN = "Export again with `sparv run sparv_gramprof:all`."
-_FIXED = SCHEMAS | EVALUATION_SCHEMAS | VARIABLE_SCHEMAS | {"queries": QUERIES, "value_queries": VALUE_QUERIES}
+_FIXED = SCHEMAS | EVALUATION_SCHEMAS | VARIABLE_SCHEMAS | QUERY_SCHEMAS
 # The columns of `experiments` depend on the metrics, so their types are inferred.
 _SCHEMAS = _FIXED | {"experiments": {"experiment": pl.String()}}
 

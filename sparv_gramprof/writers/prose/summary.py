@@ -24,7 +24,7 @@ class Summary:
 
 def summarise(changes: Changes) -> Summary:
     """Sum a run up."""
-    corpus, periods = changes.run.get("corpus", {}), changes["periods"].filter(pl.col("tokens") > 0)
+    corpus = changes.run.get("corpus", {})
     status = dict(changes["scores"]["status"].value_counts().rows())
     changed, rare = status.get("changed", 0), status.get("too_rare", 0) + status.get("not_examined", 0)
     judged = len(changes["scores"]) - rare
@@ -37,10 +37,8 @@ def summarise(changes: Changes) -> Summary:
         headline = f"{counted(judged, 'word')} scored, too few to label"
     else:
         headline = f"No word shows a change in its {aspect}" if judged else "No word could be judged"
-    extent = span((periods["period"][0], periods["period"][-1]), changes.run)
-    size = tokens_in_texts(int(periods["tokens"].sum()), int(periods["texts"].sum()), changes.run)
     found = [
-        f"The profiles rest on {size} and {counted(len(periods), 'period')}, {extent}.",
+        f"The profiles rest on {corpus_size(changes)}.",
         f"Of {counted(judged + rare, 'word')}, {judged:,} could be judged." if rare else f"Words judged: {judged:,}.",
     ]
     origin = dict(changes["scores"].filter(pl.col("status") == "changed")["origin"].value_counts().rows())
@@ -55,6 +53,14 @@ def summarise(changes: Changes) -> Summary:
         found.append(f"In frequency, {rising} rose and {falling:,} fell.")
     found += summarise_spelling(changes["reforms"], changes["respelled"])
     return Summary(corpus.get("name") or corpus.get("id") or "Corpus", headline, found, _trust(changes))
+
+
+def corpus_size(changes: Changes) -> str:
+    """Write "9,000 tokens in 60 texts and 6 periods, 1800–1919"."""
+    periods = changes["periods"].filter(pl.col("tokens") > 0)
+    extent = span((periods["period"][0], periods["period"][-1]), changes.run)
+    size = tokens_in_texts(int(periods["tokens"].sum()), int(periods["texts"].sum()), changes.run)
+    return f"{size} and {counted(len(periods), 'period')}, {extent}"
 
 
 def trend_counts(changes: Changes) -> dict[str, int]:

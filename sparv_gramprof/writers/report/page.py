@@ -15,25 +15,18 @@ from sparv_gramprof.writers.report.payload import blocks
 from sparv_gramprof.writers.shortlist import IS_FINDING
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = (
-    "dom",
-    "hooks",
-    "data",
-    "figure",
-    "charts",
-    "trends",
-    "groups",
-    "reforms",
-    "review",
-    "overview",
-    "ranking",
-    "evidence",
-    "senses",
-    "variables",
-    "word",
-    "evaluation",
+_SCRIPTS = [
+    *("dom", "names", "hooks", "data", "badges", "terms", "review", "search"),
+    *(
+        f"charts/{name}"
+        for name in ("figure", "saving", "timeline", "shares", "frequencies", "curves", "rows", "sparkline")
+    ),
+    *(f"word/{name}" for name in ("senses", "stage", "evidence", "sentences", "profile", "forms", "subsets", "page")),
+    *(f"pages/{name}" for name in ("trends", "groups", "reforms", "variables", "corpus", "overview")),
+    *(f"pages/{name}" for name in ("filters", "columns", "ranking", "experiments")),
     "app",
-)
+]
+"""They are joined into one module, in this order, and so share their top-level names."""
 _WITHOUT_SCRIPTS = 30
 
 

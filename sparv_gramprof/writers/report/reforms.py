@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import polars as pl
-
 from sparv_gramprof.model.changes import Changes
 from sparv_gramprof.writers.prose.reforms import tell_reform
 
@@ -18,8 +16,3 @@ def reform_cards(changes: Changes) -> list[dict[str, Any]]:
         | {"headline": tell_reform(reform, changes.run), "curve": curves.filter(change=reform["change"]).to_dicts()}
         for reform in changes["reforms"].head(_MOST_REFORMS).iter_rows(named=True)
     ]
-
-
-def old_spellings(changes: Changes, words: pl.DataFrame) -> dict[str, str]:
-    """Return the lemma of each old spelling of some words, so that a search finds them by it."""
-    return dict(changes["spellings"].filter(pl.col("new").is_in(words["lemma"].implode())).select("old", "new").rows())

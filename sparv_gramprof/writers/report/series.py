@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 
 from sparv_gramprof.core.arrays import Floats, Ints, encode, ratio, run_starts, spans
-from sparv_gramprof.model.changes import IS_TREND_ONLY
+from sparv_gramprof.model.changes import COMMON_VALUES, IS_TREND_ONLY, LEAST_CARRIED
 from sparv_gramprof.writers.prose.glossary import POOLED
 
 WORD = ["lemma", "pos"]
-_MOST_VALUES, _LEAST_CARRIED, _TREND_STEPS = 6, 0.05, 24
+_MOST_VALUES, _TREND_STEPS = 40, 24
 
 
 def numbered(table: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
@@ -27,10 +27,11 @@ def step(periods: pl.Series) -> pl.Expr:
     return pl.col("period").cast(pl.Enum(periods)).to_physical().cast(pl.Int32)
 
 
-def profile_series(profiles: pl.DataFrame, words: pl.DataFrame, periods: pl.Series) -> pl.DataFrame:
+def profile_series(profiles: pl.DataFrame, words: pl.DataFrame, periods: pl.Series, in_full: pl.Series) -> pl.DataFrame:
     """Return a row per word, category and value, with lists over the periods. Intervals are in thousandths.
 
-    A category keeps its commonest values and the one in the word's finding; the rest are summed under a null value.
+    A category keeps its commonest values and the one in the word's finding, which are marked `is_common`. The ids
+    `in_full` also keep rarer ones, which a comparison with another word may ask for. The rest are summed under null.
     Categories that hardly any of the word's tokens carry are left out.
     """
     series, order = _ranked_series(profiles, words)
@@ -41,9 +42,15 @@ def profile_series(profiles: pl.DataFrame, words: pl.DataFrame, periods: pl.Seri
         taken = points[order[spans(chosen["start"].to_numpy(), sizes)]]
         return taken.with_columns(key=np.repeat(chosen[key].to_numpy(), sizes))
 
-    kept = series.filter(pl.col("place") < _MOST_VALUES).with_row_index()
-    names = profiles.select("id", "category", "value")[kept["row"]].with_columns(kept["lead"])
-    rest = points_of(series.filter(pl.col("place") >= _MOST_VALUES), "vector")
+    is_in_full = profiles["id"].gather(series["row"]).is_in(in_full.implode())
+    series = series.with_columns(
+        is_kept=pl.col("place") < pl.when(is_in_full).then(_MOST_VALUES).otherwise(COMMON_VALUES)
+    )
+    kept = series.filter("is_kept").with_row_index()
+    names = profiles.select("id", "category", "value")[kept["row"]].with_columns(
+        kept["lead"], is_common=kept["place"] < COMMON_VALUES
+    )
+    rest = points_of(series.filter(~pl.col("is_kept")), "vector")
     rest = _as_lists(rest.group_by("key", "period").agg(pl.col("count").sum()).sort("key", "period"))
     rest = rest.hstack(profiles.select("id", "category")[rest["key"]])
     return pl.concat([names.hstack(_as_lists(points_of(kept, "index"))), rest], how="diagonal_relaxed").drop("key")
@@ -66,7 +73,7 @@ def _ranked_series(profiles: pl.DataFrame, words: pl.DataFrame) -> tuple[pl.Data
     group = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(row)))
     in_lead = category[row] == codes[0][word[row]]
     lead = in_lead & (value[row] == codes[1][word[row]])
-    carried = np.bincount(group, count)[group] >= _LEAST_CARRIED * words["tokens"].to_numpy()[word[row]]
+    carried = np.bincount(group, count)[group] >= LEAST_CARRIED * words["tokens"].to_numpy()[word[row]]
     series = pl.DataFrame({"row": row, "start": start, "size": np.diff(edges), "lead": lead})
     pooled = (profiles["value"].gather(row) == POOLED).to_numpy() & ~lead
     series = series.with_columns(pooled=pooled)[np.lexsort((-count, pooled, ~lead, group))]

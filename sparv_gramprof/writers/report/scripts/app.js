@@ -51,7 +51,9 @@ async function render() {
   if (hash !== location.hash) return;
   fill(main, content);
   main.dataset.page = page || "overview";
-  const tabs = TABS.map(([name, label]) => h("a", { href: link(name), "aria-current": name === page && "page" }, label));
+  const tabs = TABS.map(([name, label]) =>
+    h("a", { href: link(name), "aria-current": name === page && "page" }, label),
+  );
   fill(nav, tabs);
   if (document.activeElement !== searchBox) searchBox.value = parameters.get("q") ?? "";
   if (!isEmbedded) returnToPlace();

@@ -8,7 +8,8 @@ const originOf = (word) => (word.status === "changed" ? word.origin : null);
 
 const badge = (status) => status && h(`span.badge.${status}`, meta.statuses[status][0]);
 const originBadge = (word) => originOf(word) && h("span.badge", ORIGINS[word.origin]);
-const trendArrow = ({ trend }) => ARROWS[trend] && h(`span.${trend}`, { role: "img", "aria-label": trend }, ARROWS[trend]);
+const trendArrow = ({ trend }) =>
+  ARROWS[trend] && h(`span.${trend}`, { role: "img", "aria-label": trend }, ARROWS[trend]);
 const trendBadge = (word) => word.trend && h("span.badge", trendArrow(word), ` ${word.trend}`);
 /** A word's status, or its trend if that is all there is to say. */
 const findingBadge = (word) => (isTrendOnly(word) ? trendBadge(word) : badge(word.status));

@@ -112,7 +112,15 @@ function curveChart(variable, variant, group, height) {
       !isDated && GAP_KEY,
     ],
     rows: [
-      ...dots.map(({ text, year, period, count, total, share }) => ({ mark: "text", text, year, period, count, total, share })),
+      ...dots.map(({ text, year, period, count, total, share }) => ({
+        mark: "text",
+        text,
+        year,
+        period,
+        count,
+        total,
+        share,
+      })),
       ...pooled.map(({ period, count, total, share }) => ({ mark: "period", period, count, total, share })),
       ...band.map(({ year, share, low, high }) => ({ mark: "curve", year, share, low, high })),
     ],

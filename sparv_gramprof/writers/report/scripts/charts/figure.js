@@ -48,9 +48,11 @@ function figure(title, chart, { subject, heading = title, aside, hasLegend = tru
   const area = h("div.plot", { style: `height:${chart.height}px` });
   drawings.set(area, draw);
   resizing.observe(area);
-  const keys = legend.filter((key) => !key.isMinor).map(({ label, colour, shape = "box", onclick }) =>
-    h(onclick ? "button.key" : "span.key", { onclick }, h(`i.${shape}`, { style: `color:${colour}` }), label),
-  );
+  const keys = legend
+    .filter((key) => !key.isMinor)
+    .map(({ label, colour, shape = "box", onclick }) =>
+      h(onclick ? "button.key" : "span.key", { onclick }, h(`i.${shape}`, { style: `color:${colour}` }), label),
+    );
   const button = (format, onclick) =>
     h("button.download", { onclick, "aria-label": `Download as ${format}: ${fullTitle}` }, format);
   const downloads = h(

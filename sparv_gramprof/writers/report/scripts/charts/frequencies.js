@@ -51,7 +51,8 @@ function frequencyChart(word, height, top) {
 /** The frequencies of a word and its successor. */
 function rivalsChart(rivals) {
   const [colours, lines] = [[RED, BLUE], rivals.map(ratesOf)];
-  const title = (d, i) => [stretch(d), ...rivals.map(({ lemma }, n) => `${lemma}: ${rounded(lines[n][i].rate)}`)].join("\n");
+  const title = (d, i) =>
+    [stretch(d), ...rivals.map(({ lemma }, n) => `${lemma}: ${rounded(lines[n][i].rate)}`)].join("\n");
   // Dashes tell the lines apart in print.
   const style = (i) => ({ stroke: colours[i], strokeWidth: 2, strokeDasharray: i ? null : "5 3" });
   const marks = () => [
@@ -61,7 +62,10 @@ function rivalsChart(rivals) {
   ];
   return {
     height: 140,
-    legend: [...rivals.map(({ lemma }, i) => ({ label: lemma, colour: colours[i], shape: i ? "line" : "dashes" })), GAP_KEY],
+    legend: [
+      ...rivals.map(({ lemma }, i) => ({ label: lemma, colour: colours[i], shape: i ? "line" : "dashes" })),
+      GAP_KEY,
+    ],
     rows: rivals.flatMap(rateRows),
     counts: rivals.map(rateCounts).join(" "),
     plot: (width) => timeline(width, { format: d3.format("~s"), ticks: 3 }, marks()),

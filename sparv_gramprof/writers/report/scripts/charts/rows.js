@@ -27,7 +27,18 @@ function rowChart(rows, { hasBars, legend, counts }) {
       hasBars
         ? Plot.ruleY(placed, { y: "y", x1: 0, x2: "value", stroke: "colour", strokeWidth: 10 })
         : Plot.dot(placed, { y: "y", x: "value", fill: "colour", r: 4.5 }),
-      Plot.text(placed, { y: "y", text: "text", frameAnchor: "left", lineAnchor: "bottom", dx: -8, dy: -9, fontSize: 12, lineHeight: 1.15, fill: INK, stroke: "white" }),
+      Plot.text(placed, {
+        y: "y",
+        text: "text",
+        frameAnchor: "left",
+        lineAnchor: "bottom",
+        dx: -8,
+        dy: -9,
+        fontSize: 12,
+        lineHeight: 1.15,
+        fill: INK,
+        stroke: "white",
+      }),
       Plot.text(placed, { y: "y", text: (row) => decimal(row.value), frameAnchor: "right", dx: 50, fontSize: 12 }),
     ],
   });

@@ -70,7 +70,9 @@ function saveSvg(title, draw, legend, counts) {
   write(title, 14, "bold");
   write(meta.source, 11);
   const plot = forPrint(draw(width - 2 * margin));
-  d3.select(svg.node().appendChild(plot)).attr("x", margin).attr("y", y + 10);
+  d3.select(svg.node().appendChild(plot))
+    .attr("x", margin)
+    .attr("y", y + 10);
   y += 12 + +plot.getAttribute("height");
   let end = Infinity;
   for (const key of legend) {
@@ -84,7 +86,10 @@ function saveSvg(title, draw, legend, counts) {
   [x, y] = [margin, y + 6];
   write(counts, 10);
   write(`Made with ${meta.signature}`, 8);
-  svg.attr("width", width).attr("height", y + margin).attr("viewBox", `0 0 ${width} ${y + margin}`);
+  svg
+    .attr("width", width)
+    .attr("height", y + margin)
+    .attr("viewBox", `0 0 ${width} ${y + margin}`);
   // XML has no way to write most control characters.
   const text = new XMLSerializer().serializeToString(svg.node()).replace(/[\0-\x08\v\f\x0e-\x1f]/g, "\ufffd");
   saveFile(fileName(title, "svg"), text, "image/svg+xml");

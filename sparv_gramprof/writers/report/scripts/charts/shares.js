@@ -58,7 +58,10 @@ function shareChart(word, feature, height, top) {
       ...{ lemma: word.lemma, pos: word.pos, category: feature.category, value: value ?? RARER },
       ...{ count, total, share, low, high, class_share: others.find((d) => d.step === step)?.share },
     })),
-    counts: countsByPeriod(`${isBound ? capital(RARER) : tag(feature)}, of all observations of ${feature.category}`, points),
+    counts: countsByPeriod(
+      `${isBound ? capital(RARER) : tag(feature)}, of all observations of ${feature.category}`,
+      points,
+    ),
     plot(width) {
       const room = (width - 52) / periods.length;
       const radius = Math.max(height / 75, Math.min(height / 45 + 1, room / 2.5));
@@ -80,7 +83,10 @@ function shareChart(word, feature, height, top) {
           Plot.dot(thin, { ...at, r: Math.max(1.5, radius / 3), fill: "white", stroke: BLUE, strokeWidth: 1 }),
           Plot.dot(line, { ...at, r: "total", fill: BLUE, stroke: "white", strokeWidth: room < 8 ? 0 : 1 }),
           periods.length === 2 ? points.map((d) => valueLabel(d, radius + 8)) : null,
-          linesTargets(points, "share", (d) => ({ ...linesOfWord(word, d), value: `${feature.category}=${feature.value}` })),
+          linesTargets(points, "share", (d) => ({
+            ...linesOfWord(word, d),
+            value: `${feature.category}=${feature.value}`,
+          })),
           tips(points, "share", (d) => described(d) + interval(d)),
         ]),
       };
@@ -130,7 +136,13 @@ function categoryChart(word, category, order, choose) {
 function driftChart(shift, points, label) {
   const marks = () => [
     periods.length > 2 ? sideMarks(shift) : points.map((d) => valueLabel(d, 9, INK)),
-    Plot.line(points, { x: "step", y: "share", stroke: INK, strokeWidth: 1.6, marker: periods.length < 30 && "circle" }),
+    Plot.line(points, {
+      x: "step",
+      y: "share",
+      stroke: INK,
+      strokeWidth: 1.6,
+      marker: periods.length < 30 && "circle",
+    }),
     tips(points, "share", (d) => `${dashed(periods[d.step])}\n${percent(d.share)}`),
     linesTargets(points, "share", (d) => ({
       ...(shift.group == null ? { word_class: shift.pos } : { word_group: shift.group }),

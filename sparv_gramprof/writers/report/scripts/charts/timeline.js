@@ -81,7 +81,8 @@ function pooled(points) {
     });
 }
 
-const breakKey = (breaks) => breaks.length > 0 && periods.length > 2 && { label: "change point", colour: RED, shape: "dashes" };
+const breakKey = (breaks) =>
+  breaks.length > 0 && periods.length > 2 && { label: "change point", colour: RED, shape: "dashes" };
 const SIDES_KEY = periods.length > 2 && { label: "before and after", colour: RED, shape: "line" };
 
 function breakMarks(breaks, labelled) {

@@ -36,9 +36,23 @@ const COLUMNS = [
     cell: (word, parameters) => dashed(whenOf(word, parameters)),
   },
   { key: "trend", title: "Frequency", sort: (word) => word.trend_ratio, falling: true, cell: trendCell, number: true },
-  { key: "score", title: "Score", sort: (word) => word.score, falling: true, cell: (word) => decimal(word.score), number: true },
+  {
+    key: "score",
+    title: "Score",
+    sort: (word) => word.score,
+    falling: true,
+    cell: (word) => decimal(word.score),
+    number: true,
+  },
   { key: "q", title: "q", sort: (word) => word.q, cell: (word) => chance(word.q), number: true },
-  { key: "tokens", title: "Tokens", sort: (word) => word.tokens, falling: true, cell: (word) => whole(word.tokens), number: true },
+  {
+    key: "tokens",
+    title: "Tokens",
+    sort: (word) => word.tokens,
+    falling: true,
+    cell: (word) => whole(word.tokens),
+    number: true,
+  },
 ].filter(({ key }) => !["q", "trend"].includes(key) || words.some((word) => word[key] != null));
 
 /** Return some words in the order that the address asks for. Those without a value come last. */
@@ -65,7 +79,10 @@ function columnHeading({ key, title, sort, falling, number }, change) {
 /** The headings' place is taken by this menu on a narrow screen. */
 function sortMenu(parameters, change) {
   const options = COLUMNS.filter(({ sort }) => sort).flatMap(({ key, title, falling }) =>
-    (falling ? ["descending", "ascending"] : ["ascending", "descending"]).map((order) => [`${key} ${order}`, `${title}, ${order}`]),
+    (falling ? ["descending", "ascending"] : ["ascending", "descending"]).map((order) => [
+      `${key} ${order}`,
+      `${title}, ${order}`,
+    ]),
   );
   const chosen = `${parameters.get("sort") ?? "rank"} ${parameters.get("order") ?? "ascending"}`;
   return menu("Sort by", options, chosen, (value) => {

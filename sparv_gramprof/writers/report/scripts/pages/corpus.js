@@ -18,13 +18,20 @@ const COVERAGES = { lemma_coverage: "a lemma", feature_coverage: "features", par
 
 function corpusSection() {
   const tokens = ["Tokens", sizeChart("tokens", (row) => row.tokens, GREY)];
-  const cardsOf = (charts) => h("div.grid", d3.map(charts.filter(Boolean), (each) => h("div.card", figure(...each))));
+  const cardsOf = (charts) =>
+    h(
+      "div.grid",
+      d3.map(charts.filter(Boolean), (each) => h("div.card", figure(...each))),
+    );
   if (!meta.has_sentences) {
     const note = "The profiles were counted elsewhere, so nothing is known of the texts or of other words' tokens.";
     return section("The corpus", note, cardsOf([tokens]));
   }
   const isDated = periods.length > 2 && Object.keys(meta.dated).length > 0;
-  const dated = isDated && ["Words whose main change is dated here", sizeChart("words", (row) => meta.dated[row.period] ?? 0)];
+  const dated = isDated && [
+    "Words whose main change is dated here",
+    sizeChart("words", (row) => meta.dated[row.period] ?? 0),
+  ];
   const ranges = Object.entries(COVERAGES).map(([key, name]) => {
     const ends = d3.extent(meta.periods, (row) => row[key]).map(percent);
     return `${[...new Set(ends)].join(" to ") || "none"} have ${name}`;

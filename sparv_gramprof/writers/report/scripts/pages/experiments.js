@@ -60,7 +60,10 @@ function metricCard([metric, between, rows]) {
     { label: "95% interval", colour: TINT },
   ];
   const size = `${[...new Set(d3.extent(rows, (row) => row.n))].join(" to ")} words`;
-  const omitted = charted.length < rows.length ? `These are the best ${MOST_CHARTED} of ${whole(tried.length)} experiments, with the default and the baselines.` : "";
+  const omitted =
+    charted.length < rows.length
+      ? `These are the best ${MOST_CHARTED} of ${whole(tried.length)} experiments, with the default and the baselines.`
+      : "";
   const chart = { ...rowChart(named, { legend, counts: `Measured on ${size}. ${omitted}` }), rows: sorted };
   return h(
     "div.card",
@@ -70,7 +73,11 @@ function metricCard([metric, between, rows]) {
 }
 
 function goldSection(evaluation) {
-  const groups = d3.flatGroup(evaluation, (row) => row.metric, (row) => row.periods);
+  const groups = d3.flatGroup(
+    evaluation,
+    (row) => row.metric,
+    (row) => row.periods,
+  );
   const columns = [
     ["Experiment", (row) => within(row.experiment, row.periods)],
     ["Metric", (row) => row.metric],
@@ -88,7 +95,10 @@ function goldSection(evaluation) {
 
 /** The categories with the largest `key`, either way, as bars. */
 function importanceCard(title, key, rows, { subject, colour, legend, note }) {
-  const known = d3.sort(rows.filter((row) => row[key] != null), (row) => -Math.abs(row[key]));
+  const known = d3.sort(
+    rows.filter((row) => row[key] != null),
+    (row) => -Math.abs(row[key]),
+  );
   if (!known.length) return null;
   const charted = bestFirst(known.slice(0, MOST_CATEGORIES), key);
   const named = charted.map((row) => ({ name: row.category, value: row[key], colour: colour(row) }));
@@ -102,7 +112,9 @@ function importanceSection(importance, regression) {
   const grid = h("div.grid.wide");
   function show(subject) {
     const accuracies = regression
-      .filter((row) => within(row.experiment, row.periods) === subject && row.metric === "accuracy" && row.value != null)
+      .filter(
+        (row) => within(row.experiment, row.periods) === subject && row.metric === "accuracy" && row.value != null,
+      )
       .map((row) => `${decimal(row.value)} on ${row.tested_on.replace("_", "-")} words`);
     const correlations = importanceCard(METRICS.spearman, "spearman", groups.get(subject), {
       subject,
@@ -112,17 +124,27 @@ function importanceSection(importance, regression) {
         { label: "could be chance", colour: PALE },
       ],
     });
-    const weights = importanceCard("Weight in a logistic regression on the binary gold", "weight", groups.get(subject), {
-      subject,
-      colour: () => GREY,
-      note: accuracies.length > 0 && `The regression's accuracy is ${accuracies.join(", ")}.`,
-    });
+    const weights = importanceCard(
+      "Weight in a logistic regression on the binary gold",
+      "weight",
+      groups.get(subject),
+      {
+        subject,
+        colour: () => GREY,
+        note: accuracies.length > 0 && `The regression's accuracy is ${accuracies.join(", ")}.`,
+      },
+    );
     fill(grid, correlations, weights);
   }
   const names = [...groups.keys()];
   show(names[0]);
   const choice = names.length > 1 && h("div.filters", menu("Experiment", plainOptions(names), names[0], show));
-  return section("Category importance", "How well each category's own score agrees with the gold labels.", choice, grid);
+  return section(
+    "Category importance",
+    "How well each category's own score agrees with the gold labels.",
+    choice,
+    grid,
+  );
 }
 
 function settingsSection(experiments, metrics) {

@@ -5,13 +5,15 @@ const categoryOf = (word, parameters) => (parameters.get("origin") === "own" ? w
 /** With the filter on trends, the date that counts is the trend's. */
 const whenOf = (word, parameters) => (parameters.get("trend") ? word.trend_at : dateOf(word));
 
-const present = (...keys) => d3.sort(new Set(keys.flatMap((key) => words.map((word) => word[key])))).filter(Boolean);
+const valuesInIndex = (...keys) =>
+  d3.sort(new Set(keys.flatMap((key) => words.map((word) => word[key])))).filter(Boolean);
 const plainOptions = (values) => values.map((value) => [value, value]);
 const isEqual = (key) => (word, value) => `${word[key]}` === value;
 
 /** A filter on the date. In a typed address, the start of a period's name, such as its first year, will do. */
 function dateFilter(key, label, isInside) {
-  const stepOf = (name) => (periods.includes(name) ? periods.indexOf(name) : periods.findIndex((each) => each.startsWith(name)));
+  const stepOf = (name) =>
+    periods.includes(name) ? periods.indexOf(name) : periods.findIndex((each) => each.startsWith(name));
   return {
     key,
     label,
@@ -28,14 +30,15 @@ const FILTERS = [
   {
     key: "status",
     label: "Status",
-    options: () => Object.entries(meta.statuses).flatMap(([status, [label, count]]) => (count ? [[status, label]] : [])),
+    options: () =>
+      Object.entries(meta.statuses).flatMap(([status, [label, count]]) => (count ? [[status, label]] : [])),
     test: isEqual("status"),
   },
-  { key: "pos", label: "Part of speech", options: () => plainOptions(present("pos")), test: isEqual("pos") },
+  { key: "pos", label: "Part of speech", options: () => plainOptions(valuesInIndex("pos")), test: isEqual("pos") },
   {
     key: "category",
     label: "Category",
-    options: () => plainOptions(present("category", "own_category")),
+    options: () => plainOptions(valuesInIndex("category", "own_category")),
     test: (word, value, parameters) => categoryOf(word, parameters) === value,
   },
   {
@@ -46,7 +49,7 @@ const FILTERS = [
   },
   dateFilter("from", "From", (step, first) => step >= first),
   dateFilter("to", "To", (step, last) => step <= last),
-  { key: "trend", label: "Trend", options: () => plainOptions(present("trend")), test: isEqual("trend") },
+  { key: "trend", label: "Trend", options: () => plainOptions(valuesInIndex("trend")), test: isEqual("trend") },
   {
     key: "group",
     label: "Group",

@@ -8,16 +8,24 @@ const membersOf = d3.group(ranking, (word) => word.group);
 async function groupCard(group, most = MOST_NAMED) {
   const members = membersOf.get(group.group) ?? [];
   const charted = await Promise.all(members.filter((word) => word.id < meta.pages).map(detailsOf));
-  const observed = charted.map((word) => sharesOfValue(word, group)).flatMap((each) => (each.isBound ? [] : each.points));
+  const observed = charted
+    .map((word) => sharesOfValue(word, group))
+    .flatMap((each) => (each.isBound ? [] : each.points));
   const weight = (d) => Math.min(d.total, MOST_WEIGHT);
-  const points = d3.groups(observed, (d) => d.step).map(([step, each]) => ({
-    step,
-    count: d3.sum(each, (d) => d.count),
-    total: d3.sum(each, (d) => d.total),
-    share: d3.sum(each, (d) => weight(d) * d.share) / d3.sum(each, weight),
-  }));
+  const points = d3
+    .groups(observed, (d) => d.step)
+    .map(([step, each]) => ({
+      step,
+      count: d3.sum(each, (d) => d.count),
+      total: d3.sum(each, (d) => d.total),
+      share: d3.sum(each, (d) => weight(d) * d.share) / d3.sum(each, weight),
+    }));
   const kind = `${whole(group.size)} ${meta.classes[group.word_class] ?? "words"}`;
-  const chart = driftChart(group, d3.sort(points, (d) => d.step), `mean of ${kind}`);
+  const chart = driftChart(
+    group,
+    d3.sort(points, (d) => d.step),
+    `mean of ${kind}`,
+  );
   const trend = group.share_after > group.share_before ? "rising" : "falling";
   const heading = [h("span.lemma", kind), " ", h("span.tag", trendArrow({ trend }), " ", tag(group))];
   const names = members.slice(0, most).map((word) => h("a.lemma", { href: link("word", naming(word)) }, word.lemma));

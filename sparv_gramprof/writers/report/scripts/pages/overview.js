@@ -28,7 +28,11 @@ async function overviewPage() {
 }
 
 function statusTiles() {
-  const listed = d3.rollup(words, (each) => each.length, (word) => word.status);
+  const listed = d3.rollup(
+    words,
+    (each) => each.length,
+    (word) => word.status,
+  );
   const tiles = Object.entries(meta.statuses)
     .filter(([status, [, count]]) => count || status === "changed")
     .map(([status, [label, count]]) => {
@@ -73,7 +77,11 @@ async function strongestSection() {
   if (!strongest.length) return null;
   const hasClass = strongest.some((word) => classShares(word.word_class, word).length);
   const key = hasClass ? "Blue is the word, and the dashed grey line is its whole word class." : null;
-  const all = h("a", { href: link("words", { status: "changed" }) }, `See all changed words (${whole(meta.statuses.changed[1])}) →`);
+  const all = h(
+    "a",
+    { href: link("words", { status: "changed" }) },
+    `See all changed words (${whole(meta.statuses.changed[1])}) →`,
+  );
   return section(
     "The strongest changes",
     strongest[0].senses.length ? "Each colour is a sense of the word." : key,

@@ -9,9 +9,14 @@ function searchNotes(matches, parameters) {
   if (!query) return [];
   if (!matches.length) {
     const elsewhere = meta.omitted && `It may be among the words that are left out. ${meta.omitted}`;
-    return [server.searchNote?.(query) ?? h("p.note", `No lemma or form in this report matches “${query}”. `, elsewhere)];
+    return [
+      server.searchNote?.(query) ?? h("p.note", `No lemma or form in this report matches “${query}”. `, elsewhere),
+    ];
   }
-  const owners = matches.filter(isFormMatch).slice(0, 5).map(({ word }) => wordLink(word));
+  const owners = matches
+    .filter(isFormMatch)
+    .slice(0, 5)
+    .map(({ word }) => wordLink(word));
   const hidden = matches.filter(({ word }) => !passes(word, parameters));
   const isWorthSaying = hidden.some(isWholeMatch) || hidden.length === matches.length;
   return [
@@ -33,7 +38,12 @@ function compareTray(body) {
   function update() {
     for (const box of body.querySelectorAll("input")) box.checked = picked.has(words[box.value]);
     const chips = [...picked].map((word) =>
-      h("button.chip", { onclick: () => pick(word, false), "aria-label": `Remove ${fullName(word)}` }, word.lemma, " ×"),
+      h(
+        "button.chip",
+        { onclick: () => pick(word, false), "aria-label": `Remove ${fullName(word)}` },
+        word.lemma,
+        " ×",
+      ),
     );
     const compare = h("a.button", { href: link("compare", [...picked].flatMap(naming)) }, "Compare");
     fill(tray, chips, picked.size === 2 ? compare : "Tick one more word to compare").hidden = !picked.size;
@@ -79,9 +89,14 @@ async function rankingPage(parameters) {
   }
 
   function list() {
-    found = sortedWords(matches.map(({ word }) => word).filter((word) => passes(word, parameters)), parameters);
+    found = sortedWords(
+      matches.map(({ word }) => word).filter((word) => passes(word, parameters)),
+      parameters,
+    );
     const [sort, order] = [parameters.get("sort") ?? "rank", parameters.get("order") ?? "ascending"];
-    COLUMNS.forEach(({ key }, i) => d3.select(headings[i]).attr("aria-sort", key === parameters.get("sort") ? order : null));
+    COLUMNS.forEach(({ key }, i) =>
+      d3.select(headings[i]).attr("aria-sort", key === parameters.get("sort") ? order : null),
+    );
     sorting.querySelector("select").value = `${sort} ${order}`;
     count.textContent = found.length ? counted(found.length, "word") : "No word listed";
     const unlisted = unlistedNote(parameters);

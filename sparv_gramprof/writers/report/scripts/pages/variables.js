@@ -53,7 +53,8 @@ function variableCard(variable) {
   );
 }
 
-const VARIABLES_NOTE = "The constructions that the config asks about. Each dot is a text, the line is the fitted S-curve, and orange marks its midpoint.";
+const VARIABLES_NOTE =
+  "The constructions that the config asks about. Each dot is a text, the line is the fitted S-curve, and orange marks its midpoint.";
 const variablesSection = () =>
   variables.length > 0 && section("Variables", VARIABLES_NOTE, cardGrid(variables.map(variableCard), "variables"));
 const variablesPage = () => [

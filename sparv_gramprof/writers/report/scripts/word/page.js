@@ -90,7 +90,10 @@ function compareBox(word) {
 
   input.addEventListener("input", async () => {
     input.setCustomValidity("");
-    fill(list, d3.map(await others(), (other) => h("option", { value: fullName(other) })));
+    fill(
+      list,
+      d3.map(await others(), (other) => h("option", { value: fullName(other) })),
+    );
   });
   async function onsubmit(event) {
     event.preventDefault();

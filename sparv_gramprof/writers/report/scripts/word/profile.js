@@ -12,7 +12,12 @@ function profileSection(word, features, choose) {
     .map(([category, values]) => {
       const score = word.categories.find((row) => row.category === category)?.score;
       const aside = score != null && h("span.quiet", `score ${decimal(score)}`);
-      const chart = categoryChart(word, category, d3.map(values, (row) => row.value), choose);
+      const chart = categoryChart(
+        word,
+        category,
+        d3.map(values, (row) => row.value),
+        choose,
+      );
       const options = { subject: fullName(word), heading: category, aside };
       return h("div.card", figure(`Shares of the values of ${category}`, chart, options));
     });
@@ -37,7 +42,11 @@ function collocatesSection(word) {
     ([, rows]) => (isInFinding(rows[0]) ? 0 : d3.min(rows, precedence)),
   );
   const cards = slots.map(([slot, rows]) => {
-    const amount = (side) => (row) => [percent(row[`share_${side}`]), " ", h("span.quiet", `(${whole(row[`count_${side}`])})`)];
+    const amount = (side) => (row) => [
+      percent(row[`share_${side}`]),
+      " ",
+      h("span.quiet", `(${whole(row[`count_${side}`])})`),
+    ];
     const columns = [
       [slot, (row) => [h("bdi.lemma", row.filler), " ", trendArrow(row)]],
       ...SIDES.map((side) => [side, amount(side), true]),
@@ -47,5 +56,9 @@ function collocatesSection(word) {
     const more = rest.length > 0 && folding(`More fillers (${rest.length})`, table(columns, rest));
     return h("div.card.slot", table(columns, sorted.slice(0, MOST_FILLERS)), more);
   });
-  return section("Word picture", "The words that fill its slots, with those that rise ▲ or fall ▼ first.", cardGrid(cards, "slots"));
+  return section(
+    "Word picture",
+    "The words that fill its slots, with those that rise ▲ or fall ▼ first.",
+    cardGrid(cards, "slots"),
+  );
 }

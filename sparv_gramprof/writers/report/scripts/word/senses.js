@@ -36,7 +36,12 @@ function sensesChart(word, height) {
       breakKey(breaks),
       GAP_KEY,
     ],
-    rows: periodRows(series.flat(), ({ sense, count, total }) => ({ sense, count, total, share: total ? count / total : null })),
+    rows: periodRows(series.flat(), ({ sense, count, total }) => ({
+      sense,
+      count,
+      total,
+      share: total ? count / total : null,
+    })),
     counts: countsByPeriod("Sampled usages", series[0], (d) => whole(d.total)),
     plot: (width) => timeline(width, { ...PERCENTS, scale: { domain: [0, 1] } }, [stack, breakMarks(breaks)]),
   };

@@ -1,7 +1,7 @@
 // The sentences and queries behind a word's large chart.
 
 /** Return the part of a sentence on one side of its word, with the partner marked if it is there. */
-function context(text, start, partner) {
+function withPartner(text, start, partner) {
   const letters = [...(text ?? "")];
   const end = start + [...(partner ?? "")].length;
   if (!partner || start < 0 || end > letters.length) return text;
@@ -11,8 +11,8 @@ function context(text, start, partner) {
 function concordanceLine({ left, word, right, cut, partner, partner_offset: offset, ...place }) {
   const length = (text) => [...(text ?? "")].length;
   const dots = (end) => (cut === end || cut === "both") && h("span.cut", { title: "The sentence goes on" }, " … ");
-  const before = context(left, length(left) + 1 + offset, offset < 0 && partner);
-  const after = context(right, offset - length(word) - 1, offset > 0 && partner);
+  const before = withPartner(left, length(left) + 1 + offset, offset < 0 && partner);
+  const after = withPartner(right, offset - length(word) - 1, offset > 0 && partner);
   return h(
     "blockquote",
     h("p", { dir: "auto" }, dots("left"), before, " ", h("mark", word), " ", after, dots("right")),
@@ -28,8 +28,12 @@ function queryLine({ cqp, url, hits }) {
 
 /** The command that lists every line of a word or of one of its values. */
 function linesCommand(word, feature) {
-  const quoted = (text) => (/^[\p{L}\p{N}_][\p{L}\p{N}_:=.+-]*$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-  const options = [word.pos && `--pos ${quoted(word.pos)}`, feature && `--value ${quoted(`${feature.category}=${feature.value}`)}`];
+  const quoted = (text) =>
+    /^[\p{L}\p{N}_][\p{L}\p{N}_:=.+-]*$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  const options = [
+    word.pos && `--pos ${quoted(word.pos)}`,
+    feature && `--value ${quoted(`${feature.category}=${feature.value}`)}`,
+  ];
   const lemma = quoted(word.lemma);
   const parts = word.lemma.startsWith("-") ? [...options, "--", lemma] : [lemma, ...options];
   return ["gramprof lines", ...parts].filter(Boolean).join(" ");
@@ -50,7 +54,10 @@ function counterpartOf(word, feature) {
 /** Return a few sentences that show any use of the word on a side, from different texts. */
 function anyUses(word, side) {
   const lines = word.examples.filter((row) => row.side === side && !row.is_of_trend);
-  return d3.groups(lines, (row) => row.text).slice(0, 3).map(([, [row]]) => ({ ...row, partner: null }));
+  return d3
+    .groups(lines, (row) => row.text)
+    .slice(0, 3)
+    .map(([, [row]]) => ({ ...row, partner: null }));
 }
 
 /** One value on one side: its count there, its sentences and its query. */
@@ -89,7 +96,10 @@ function frequencySides(word) {
     const absentOn = { new: "before", lost: "after" }[word.apparent_status ?? word.status];
     const lack = side === absentOn ? "The word does not occur here." : "This report has no sentence from here.";
     const none = word.examples.length > 0 && h("p.note", lack);
-    return [word[isTrendOnly(word) ? `trend_${side}` : side], [lines.length ? lines : none, word.queries.filter(fits).map(queryLine)]];
+    return [
+      word[isTrendOnly(word) ? `trend_${side}` : side],
+      [lines.length ? lines : none, word.queries.filter(fits).map(queryLine)],
+    ];
   });
 }
 

@@ -3,9 +3,12 @@
 const REFORM_SECTIONS = {
   spelling: [
     "Spelling reforms",
-    "Learned from the corpus. The spellings of a word are counted as one word, and a change in its grammar must hold within a spelling.",
+    "Learned from the corpus. The spellings of a word are counted as one word, and a change in its grammar must hold within a spelling. The charts show the share of the new spelling.",
   ],
-  ending: ["Changes in endings", "One form takes the place of another in the same cell of a paradigm."],
+  ending: [
+    "Changes in endings",
+    "One form takes the place of another in the same cell of a paradigm. The charts show the share of the new one.",
+  ],
 };
 
 function reformChart(reform) {
@@ -18,7 +21,17 @@ function reformChart(reform) {
     tips(points, "share", title),
   ];
   const y = { ...PERCENTS, ticks: 3, scale: { domain: [0, 1] } };
-  return { height: 140, plot: (width) => ({ ...timeline(width, y, marks()), r: { range: [1, 5] } }) };
+  return {
+    height: 140,
+    legend: [
+      { label: "larger with more texts", colour: BLUE, shape: "dot" },
+      breakKey(reform.change_at ? [reform.change_at] : []),
+      GAP_KEY,
+    ],
+    rows: reform.curve,
+    counts: `${counted(reform.tokens, "token")} of ${counted(reform.words, "word")}. Texts: ${points.map((d) => `${stretch(d)}: ${whole(d.texts)}`).join("; ")}.`,
+    plot: (width) => ({ ...timeline(width, y, marks()), r: { range: [1, 5] } }),
+  };
 }
 
 function reformSections() {
@@ -28,11 +41,15 @@ function reformSections() {
       .map((reform) =>
         h(
           "div.card.reform",
-          figure(reform.change, reformChart(reform)),
+          figure(`Share of the new ${kind}`, reformChart(reform), {
+            subject: reform.change,
+            heading: reform.change,
+            hasLegend: false,
+          }),
           h("p", reform.headline),
           reform.forms > 1 && h("p.note", reform.examples),
         ),
       );
-    return cards.length > 0 && section(title, note, cardGrid(cards, "changes"));
+    return cards.length > 0 && section(title, note, cardGrid(cards, "changes", 3));
   });
 }
