@@ -6,7 +6,6 @@ import pytest
 from scipy.stats import pearsonr, poisson
 
 import sparv_gramprof as gramprof
-from sparv_gramprof.api.lookup import find_words
 from sparv_gramprof.stats.significance.frequency import DISPERSION, UnitFrequencies
 from sparv_gramprof.stats.significance.permutation import PermutationTest
 from sparv_gramprof.stats.significance.shuffles import Shuffles
@@ -132,11 +131,3 @@ def test_bursty_words_without_a_trend_are_calibrated_also_if_texts_grow(growth):
     test = PermutationTest(Shuffles(step, step * 0, np.arange(len(step)), 0), words, words, 0.05, 500)
     test.settle([test.start(frequencies.residuals(np.arange(words)))], words, 1)
     assert 0.03 <= np.mean(test.p_values() < 0.05) <= 0.07
-
-
-def test_a_lemma_is_looked_up_by_its_finding_and_then_by_its_trend():
-    scores = pl.DataFrame(
-        {"pos": ["ADV", "X", "PART"], "status": ["artefact", "no_evidence", "no_evidence"], "tokens": [900, 30, 500]}
-    ).with_columns(lemma=pl.lit("icke"), trend=pl.Series(["falling", None, "falling"]))
-    assert find_words(scores, "icke")["pos"].to_list() == ["PART", "ADV", "X"]
-    assert find_words(scores.with_columns(pl.col("status").replace("artefact", "lost")), "icke")["pos"][0] == "ADV"

@@ -19,7 +19,7 @@ def class_series(changes: Changes, shown: pl.DataFrame) -> pl.DataFrame:
     """Return the word classes' shares by period for the `pos`, `category` and `value` shown, the commonest first."""
     classes = changes["word_classes"].join(shown, on=_KEY, how="semi", maintain_order="left")
     series = classes.group_by(_KEY).agg(
-        step(changes["periods"]["period"]), pl.col("share").round(4), total=pl.col("count").sum()
+        step(changes["periods"]["period"]), "count", pl.col("share").round(4), total=pl.col("count").sum()
     )
     series = series.sort(-pl.col("total"), *_KEY).drop("total")
     return series.filter(pl.col("period").list.len().cum_sum() <= _MOST_POINTS)

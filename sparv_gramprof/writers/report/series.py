@@ -8,7 +8,7 @@ from sparv_gramprof.model.changes import COMMON_VALUES, IS_TREND_ONLY, LEAST_CAR
 from sparv_gramprof.writers.prose.glossary import POOLED
 
 WORD = ["lemma", "pos"]
-_MOST_VALUES, _TREND_STEPS = 40, 24
+_MOST_VALUES, _TREND_STEPS, _WIDE = 40, 24, 0.2
 
 
 def numbered(table: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
@@ -35,7 +35,11 @@ def profile_series(profiles: pl.DataFrame, words: pl.DataFrame, periods: pl.Seri
     Categories that hardly any of the word's tokens carry are left out.
     """
     series, order = _ranked_series(profiles, words)
-    points = profiles.select(step(periods), "count", (pl.col("low", "high") * 1000).round().cast(pl.Int16))
+    # Rounding the wide intervals of the less interesting words to whole percents saves a tenth of a large report.
+    is_rough = ~pl.col("id").is_in(in_full.implode()) & (pl.col("high") - pl.col("low") > _WIDE)
+    precision = pl.when(is_rough).then(10).otherwise(1)
+    ends = (pl.col("low", "high") * 1000 / precision).round() * precision
+    points = profiles.select(step(periods), "count", ends.cast(pl.Int16))
 
     def points_of(chosen: pl.DataFrame, key: str) -> pl.DataFrame:
         sizes = chosen["size"].to_numpy()

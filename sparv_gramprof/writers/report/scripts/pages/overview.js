@@ -23,7 +23,8 @@ async function overviewPage() {
     corpusSection(),
     aboutSection(),
   ].filter(Boolean);
-  const answer = h("div", h("h1", meta.headline), h("p.lede", meta.found.join(" ")), statusTiles());
+  const [size, judged, ...besides] = meta.found;
+  const answer = h("div", h("h1", meta.headline), h("p.lede", size, " ", judged), statusTiles(), h("p.besides", besides.join(" ")));
   return [h("div.opening", answer, trustCard()), contentsOf(sections), sections];
 }
 

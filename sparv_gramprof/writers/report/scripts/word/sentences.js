@@ -2,9 +2,9 @@
 
 /** Return the part of a sentence on one side of its word, with the partner marked if it is there. */
 function withPartner(text, start, partner) {
-  const letters = [...(text ?? "")];
-  const end = start + [...(partner ?? "")].length;
-  if (!partner || start < 0 || end > letters.length) return text;
+  if (!partner || !text) return text;
+  const [letters, end] = [[...text], start + [...partner].length];
+  if (start < 0 || end > letters.length) return text;
   return [letters.slice(0, start).join(""), h("u.partner", partner), letters.slice(end).join("")];
 }
 
