@@ -3,10 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from sparv_gramprof import count
+from sparv_gramprof import count, score
 from sparv_gramprof.cli.sparv_command import private_setup
 from sparv_gramprof.synthetic import write_corpus
+from tests.browser import browser, browsers, visit  # noqa: F401
 from tests.corpus import Corpus
+from tests.replies import SETTINGS, write_replies
 
 ROOT = Path(__file__).parent.parent
 SLOW_FIXTURES = {"sparv_env", "data", "browser", "server"}
@@ -51,6 +53,17 @@ def synthetic(tmp_path_factory):
 @pytest.fixture(scope="session")
 def synthetic_counts(synthetic):
     return count(synthetic)
+
+
+@pytest.fixture(scope="session")
+def replies_counts(tmp_path_factory):
+    return count(write_replies(tmp_path_factory.mktemp("replies")))
+
+
+@pytest.fixture(scope="session")
+def replies(replies_counts):
+    """The results for the corpus of `tests/replies.py`."""
+    return score(replies_counts, **SETTINGS)
 
 
 @pytest.fixture(scope="session")

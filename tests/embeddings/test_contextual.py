@@ -13,7 +13,6 @@ from sparv_gramprof.embeddings.cache import VectorCache
 from sparv_gramprof.errors import ConfigError
 from sparv_gramprof.findings import sense_courses
 from tests.embeddings.planes import FRAMES, SETTINGS, TARGETS, write_planes
-from tests.writers.test_report import browser, visit  # noqa: F401
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("embeddings")]
 
@@ -56,7 +55,7 @@ def test_the_story_tells_the_new_sense_by_its_grammar(meanings):
     assert "it is used in the plural" in str(story)
 
 
-def test_the_words_page_shows_its_senses(meanings, visit):  # noqa: F811
+def test_the_words_page_shows_its_senses(meanings, visit):
     page = visit(gramprof.report(meanings).html, "word", lemma="plane")
     expect(page.locator(".stage")).to_contain_text("Senses in the sample")
     cards = page.locator("section", has=page.get_by_role("heading", name="Senses", exact=True)).locator(".card")

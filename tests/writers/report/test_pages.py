@@ -1,56 +1,23 @@
-"""The report in a real browser."""
+"""Each kind of page in a real browser, under various settings."""
 
 import dataclasses
 import re
-import shutil
-from pathlib import Path
-from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 import polars as pl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import sparv_gramprof as gramprof
-from sparv_gramprof.writers.report import payload
+from sparv_gramprof.writers.report import details
 from tests.awkward import FORMULA, MARKUP, RENAMED, counted_by_hand, unpacked, write_awkward
+from tests.browser import drawn, listed
 from tests.replacing import BODY, SETTINGS, write_grouped, write_replacing
 from tests.spelling import reform
 from tests.variables import planted
 
 pytestmark = pytest.mark.xdist_group("browser")
-expect.set_options(timeout=30_000)
 QUICK = {"max_permutations": 2000}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser") or playwright.chromium.executable_path
-        if not Path(path).exists():
-            pytest.skip("no browser: install chromium, or run `playwright install chromium`")
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open some HTML. Afterwards, there must have been no complaint in the console and no request."""
-    page, faults = browser.new_page(), []
-    page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("request", lambda request: request.url.startswith((tmp_path.as_uri(), "data:")) or faults.append(request))
-
-    def open_page(html, address="", **parameters):
-        (tmp_path / "report.html").write_text(html, encoding="utf-8")
-        page.goto(f"{(tmp_path / 'report.html').as_uri()}#/{address}?{urlencode(parameters)}")
-        if not html.startswith("<iframe"):
-            expect(page.locator("main")).to_have_attribute("data-page", address or "overview")
-        return page
-
-    yield open_page
-    assert page.evaluate("window.broken") is None
-    page.close()
-    assert not faults
 
 
 @pytest.fixture(scope="module")
@@ -61,17 +28,6 @@ def changes(synthetic_counts):
 @pytest.fixture(scope="module")
 def html(changes):
     return gramprof.report(changes).html
-
-
-def drawn(page):
-    """Wait until every visible chart is there, and return how many they are."""
-    expect(page.locator(".plot:empty:visible")).to_have_count(0)
-    assert not re.search(r"\b(NaN|undefined|null|false)\b(?! alarms)", page.locator("main").inner_text())
-    return page.locator(".plot svg").count()
-
-
-def listed(page):
-    return page.locator(".ranking .lemma").all_inner_texts()
 
 
 def test_search_open_and_compare_by_keyboard(visit, html, changes):
@@ -85,7 +41,7 @@ def test_search_open_and_compare_by_keyboard(visit, html, changes):
     expect(page.locator(".ranking .lemma").first).to_have_text("lass")
     page.keyboard.press("Enter")
     expect(page.locator(".headline")).to_have_text(gramprof.story(changes, "lass").headline)
-    expect(page.locator("mark")).to_have_text([re.compile("lasses", re.I)] * 6)
+    expect(page.locator(".chosen mark")).to_have_text([re.compile("lasses", re.I)] * 6)
     expect(page.locator(".stage .legend")).to_contain_text("all nouns")
     page.get_by_label("Compare with").fill("stab")
     page.keyboard.press("Enter")
@@ -120,7 +76,7 @@ def test_filter_sort_and_pick(visit, html, changes):
 def test_the_downloaded_chart_shows_the_shares_in_the_sources(visit, html, synthetic):
     page = visit(html, "word", lemma="lass", show="Number = Plur")
     with page.expect_download() as download:
-        page.locator(".stage .download").click()
+        page.locator(".stage .download").first.click()
     svg = ElementTree.parse(download.value.path()).getroot()
     assert svg.tag == "{http://www.w3.org/2000/svg}svg"
     assert {"lass (NOUN): Use of the word in the plural", "95% interval", "1860"} <= set(svg.itertext())
@@ -193,7 +149,7 @@ def test_experiments_against_gold(visit, synthetic_counts, changes, tmp_path):
 
 
 def test_a_report_that_is_cut_says_so(visit, synthetic_counts, monkeypatch):
-    monkeypatch.setattr(payload, "BUDGET", 5000)
+    monkeypatch.setattr(details, "BUDGET", 5000)
     changes = gramprof.score(synthetic_counts, periods="20 years", report_words=40, **QUICK)
     html = gramprof.report(changes).html
     data = unpacked(html)
