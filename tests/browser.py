@@ -66,7 +66,7 @@ def visit(browser, tmp_path):
     yield open_page
     assert page.evaluate("window.broken") is None
     page.close()
-    assert not faults
+    assert not faults, faults
 
 
 def drawn(page):

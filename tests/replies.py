@@ -1,7 +1,7 @@
 """A small synthetic corpus with one of each thing that a reader may look for in a report.
 
-No text is from 1840–1859. In 1880 the noun “reply” goes from singular subjects to plural objects, and gains an adjective.
-In 1820 “hat” goes the other way. “house” is far commoner, and is now and then all sorts of things.
+No text is from 1840–1859. In 1880 the noun “reply” goes from singular subjects to plural objects, and gains an
+adjective. In 1820 “hat” turns to the singular. “house” is far commoner, and is now and then all sorts of things.
 """
 
 SETTINGS = {"periods": "20 years", "unit": "text", "max_permutations": 2000, "spelling": False}

@@ -70,7 +70,7 @@ def _forms(changes: Changes, words: pl.DataFrame) -> pl.DataFrame:
 
 
 def _experiments(changes: Changes, name: str) -> str:
-    return _columns(changes[name].fill_nan(None)) if name in changes.tables else "{}"
+    return _columns(changes[name].fill_nan(None)) if name in changes.tables else "null"
 
 
 def _measures(shown: pl.DataFrame) -> list[tuple[str, str, str]]:

@@ -14,12 +14,16 @@ from tests.replies import RARE
 pytestmark = [pytest.mark.xdist_group("browser"), in_both]
 
 
-def test_dates_filter_and_shifts_sort_by_size(visit, replies_html, replies):
-    page = visit(replies_html, "words", status="changed")
+def report_with(changes, **columns):
+    scores = changes["scores"].with_columns(**columns)
+    return gramprof.report(dataclasses.replace(changes, tables={**changes.tables, "scores": scores})).html
+
+
+def test_dates_filter_and_shifts_sort_by_size(visit, replies):
+    after = pl.col("lemma").replace_strict({"reply": 0.7, "hat": 0.1, "see": 0.4}, default=0.5)
+    page = visit(report_with(replies, share_before=0.5, share_after=after), "words", status="changed")
     page.get_by_role("button", name="Share").click()
-    sizes = (pl.col("share_after") - pl.col("share_before")).round(4)
-    changed = replies["scores"].filter(status="changed").sort(-sizes.abs(), maintain_order=True)
-    assert listed(page) == changed["lemma"].to_list() and listed(page)[-1] == "hat"
+    assert listed(page) == ["hat", "reply", "see"]
     page.get_by_label("From", exact=True).select_option(label="1820–1839")
     page.get_by_label("To", exact=True).select_option(label="1860–1879")
     page.reload()
@@ -65,8 +69,7 @@ def test_a_list_agrees_with_its_tile_or_says_why_not(visit, replies_html, replie
 
 def test_own_change_is_of_changed_words_and_has_its_own_category(visit, replies):
     is_own = pl.col("lemma").is_in(["hat", "counterreply"])
-    scores = replies["scores"].with_columns(origin=pl.when(is_own).then(pl.lit("own")), own_category=pl.lit("deprel"))
-    html = gramprof.report(dataclasses.replace(replies, tables={**replies.tables, "scores": scores})).html
+    html = report_with(replies, origin=pl.when(is_own).then(pl.lit("own")), own_category=pl.lit("deprel"))
     page = visit(html, "words", origin="own")
     assert listed(page) == ["hat"]
     page.get_by_label("Category").select_option("Number")

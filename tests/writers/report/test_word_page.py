@@ -53,7 +53,7 @@ def test_sentences_and_queries_follow_the_chart(visit, replies_html):
 
 def test_a_word_without_a_finding_has_sentences_and_its_terms_explained(visit, replies_html):
     page = visit(replies_html, "word", lemma="house", show="deprel = obl")
-    expect(page.locator(".chosen mark")).to_have_text(["house"] * 2)
+    expect(page.locator(".chosen mark")).to_have_text(["house"] * 4)
     page.get_by_text("What the figures mean").click()
     for explanation in (
         "0 is no difference",

@@ -16,7 +16,17 @@ function gapMarks(room) {
   const labelled = gaps.filter((d) => (d.last - d.step + 1) * room >= 12);
   return [
     Plot.rect(gaps, { x1: (d) => d.step - 0.5, x2: (d) => d.last + 0.5, fill: BLANK }),
-    Plot.text(labelled, { x: (d) => (d.step + d.last) / 2, text: () => "no texts", rotate: -90, frameAnchor: "bottom", textAnchor: "start", lineAnchor: "middle", dy: -5, fontSize: 10, fill: GREY }),
+    Plot.text(labelled, {
+      x: (d) => (d.step + d.last) / 2,
+      text: () => "no texts",
+      rotate: -90,
+      frameAnchor: "bottom",
+      textAnchor: "start",
+      lineAnchor: "middle",
+      dy: -5,
+      fontSize: 10,
+      fill: GREY,
+    }),
   ];
 }
 
@@ -105,7 +115,12 @@ function breakMarks(breaks, labelled) {
 /** The 95% interval of each break's date, as a pale band. */
 function dateMarks(changes) {
   const x = (period) => periods.indexOf(period) - 0.5;
-  return Plot.rect(changes, { x1: (row) => x(row.change_at_low), x2: (row) => x(row.change_at_high), fill: RED, fillOpacity: 0.1 });
+  return Plot.rect(changes, {
+    x1: (row) => x(row.change_at_low),
+    x2: (row) => x(row.change_at_high),
+    fill: RED,
+    fillOpacity: 0.1,
+  });
 }
 
 /** The share over each whole side of a finding, as two level lines. */

@@ -24,7 +24,13 @@ async function overviewPage() {
     aboutSection(),
   ].filter(Boolean);
   const [size, judged, ...besides] = meta.found;
-  const answer = h("div", h("h1", meta.headline), h("p.lede", size, " ", judged), statusTiles(), h("p.besides", besides.join(" ")));
+  const answer = h(
+    "div",
+    h("h1", meta.headline),
+    h("p.lede", size, " ", judged),
+    statusTiles(),
+    h("p.besides", besides.join(" ")),
+  );
   return [h("div.opening", answer, trustCard()), contentsOf(sections), sections];
 }
 
