@@ -75,8 +75,8 @@ def bygone_spellings(cases: Cases) -> pl.DataFrame:
     """Find the new words that are attested earlier in a rare spelling, and the lost words that live on in one.
 
     Such a form has the word's class and is much like one of its forms, and its lemma has no tokens at the far end of
-    the corpus: the last two fifths for a new word, and the first for a lost one. Those forms must have three tokens
-    where the word is absent, and a tenth of its frequency.
+    the corpus: the last two fifths for a new word, and the first for a lost one. One such form can be chance. So
+    there must be two where the word is absent, with three tokens and a tenth of its frequency between them.
     """
     attested, sizes = cases.attested, cases.period_tokens / cases.period_tokens.sum()
     middle = np.cumsum(sizes) - sizes / 2
@@ -89,16 +89,21 @@ def bygone_spellings(cases: Cases) -> pl.DataFrame:
         near = _near(words.filter(here=here), twins["form"])
         pairs.append(near.join(twins.select(twin="form", word_class="pos"), on="twin"))
     found = pl.concat(pairs).join(cases.words, on=["case", "word_class"], how="semi", nulls_equal=True)
-    found = found.filter(pl.col("at") >= 2).sort("case", "twin", "form").unique(["case", "twin"], keep="first")
+    after = pl.col("form").str.len_chars() - pl.col("at") - pl.col("written").str.len_chars()
+    found = (
+        found.filter(pl.col("at") >= 2, after >= 1).sort("case", "twin", "form").unique(["case", "twin"], keep="first")
+    )
     there = cases.usage(found["case"], found["twin"])[1 - found["here"].to_numpy(), np.arange(len(found))]
     found = (
         found.with_columns(there=there)
         .sort("there", "twin")
         .group_by("case")
-        .agg(pl.last("form", "twin"), pl.sum("there"))
+        .agg(pl.last("form", "twin"), pl.sum("there"), twins=(pl.col("there") > 0).sum())
     )
     expected = cases.absent_forms.group_by("case").agg(expected=(pl.col("own") * pl.col("scale")).sum())
-    found = found.join(expected, on="case").filter(pl.col("there") >= (0.1 * pl.col("expected")).clip(lower_bound=3))
+    found = found.join(expected, on="case").filter(
+        pl.col("twins") >= 2, pl.col("there") >= (0.1 * pl.col("expected")).clip(lower_bound=3)
+    )
     return verdicts(found, "spelling: “{}” is written “{}” where it is absent", "form", "twin")
 
 

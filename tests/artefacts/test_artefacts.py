@@ -60,7 +60,7 @@ CASES = {
         "spelling",
     ),
     "a bygone spelling": (
-        lambda late, n: tokens("machine", 4) if late else tokens("maschine", n % 2),
+        lambda late, n: tokens("machine", 4) if late else tokens("maschine" if n % 2 else "makhine", 1),
         "machine",
         "new",
         "spelling",
