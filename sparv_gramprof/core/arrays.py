@@ -80,7 +80,7 @@ def _numbered(bucket: Ints, in_order: Ints) -> Ints:
     """Return the place of each row's bucket among the buckets that are used."""
     number = np.empty(int(in_order.max(initial=0)) + 1, np.int64)
     number[in_order] = np.arange(len(in_order))
-    return number[bucket]
+    return number.take(bucket)
 
 
 def _hash_table(keys: Ints) -> tuple[Ints, Ints, Ints]:
@@ -99,7 +99,7 @@ def _hash_table(keys: Ints) -> tuple[Ints, Ints, Ints]:
     rows = claims[used].astype(np.int64)
     owner = np.empty(2**bits, keys.dtype)
     owner[used] = keys[rows]
-    others = np.flatnonzero(owner[bucket] != keys)
+    others = np.flatnonzero(owner.take(bucket) != keys)
     other_bucket, other_used, other_rows = _hash_table(scrambled(keys[others]))
     bucket[others] = other_bucket + 2**bits
     return bucket, np.append(used, other_used + 2**bits), np.append(rows, others[other_rows])

@@ -56,8 +56,10 @@ class MixedRows:
 
 def relabelled(data: Ints, columns: Ints, offsets: Ints, width: int) -> csr_array:
     """Return a matrix from its rows' entries. A column may occur twice in a row; -1 drops the entry."""
-    data = np.where(columns < 0, 0, data.astype(np.int32))
-    index = np.maximum(columns, 0).astype(np.int32)
+    data, index = data.astype(np.int32), columns.astype(np.int32)
+    if index.min(initial=0) < 0:
+        data *= index >= 0
+        np.maximum(index, 0, out=index)
     return csr_array((data, index, offsets.astype(np.int32)), shape=(len(offsets) - 1, width))
 
 

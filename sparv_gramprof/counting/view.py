@@ -34,7 +34,8 @@ class View:
         self.shard = shard
         self.lemmas = shard.column(COUNTED_LEMMA)
         self.words = self._words(wanted)
-        self.named = np.flatnonzero(self.words.table["lemma"].is_not_null().to_numpy()[self.words.codes])
+        self._is_named = self.words.table["lemma"].is_not_null().to_numpy()[self.words.codes]
+        self.named = np.flatnonzero(self._is_named)
 
     def words_by_form(self) -> Words:
         """Return `words` with a row of its own for each form of a named word, whatever its case.
@@ -42,10 +43,12 @@ class View:
         Counts are kept in such rows, so that the tokens of an old spelling can later be moved to another word.
         """
         forms = self.shard.column("form")
-        forms = recode(forms, folded(forms.values))
+        # The first of the forms that differ only in case stands for them all.
+        lower, rows = factorise(folded(forms.values).hash().to_numpy())
+        np.minimum.at(rows, lower, np.arange(len(lower)))
         keys = self.words.codes * len(forms.values)
-        keys[self.named] += forms.codes[self.named]
-        codes, first = factorise(keys.astype(np.uint64))
+        keys += rows[lower].take(forms.codes) * self._is_named
+        codes, first = factorise(keys.view(np.uint64))
         return Words(codes, self.words.table[self.words.codes[first]])
 
     def _words(self, wanted: pl.Series | None) -> Words:

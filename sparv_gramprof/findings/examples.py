@@ -154,9 +154,8 @@ def _quoted(drawn: pl.DataFrame, counts: Counts) -> pl.DataFrame:
 def _partners(shard: Shard, token: Ints, partner: Ints) -> pl.DataFrame:
     """Return each token's `partner`, if it has one, and how many characters after the token's start that begins."""
     other = np.where(partner < 0, token, partner)
-    earlier, later = np.minimum(token, other), np.maximum(token, other)
     codes, forms = shard.column("form")
-    stretch = shard.quote(earlier, later, context=0)["form"]
-    distance = (stretch.str.len_chars() - forms.gather(codes[later]).str.len_chars()).cast(pl.Int64)
-    columns = {"partner": forms.gather(codes[other]), "partner_offset": distance * pl.Series(np.sign(other - token))}
+    widths = (forms.str.len_chars() + 1).fill_null(0).cast(pl.Int64).to_numpy()[codes]
+    starts = np.cumsum(widths) - widths
+    columns = {"partner": forms.gather(codes[other]), "partner_offset": pl.Series(starts[other] - starts[token])}
     return pl.DataFrame(columns, _PARTNER).select(pl.when(pl.Series(partner >= 0)).then(pl.all()))

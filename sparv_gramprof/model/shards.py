@@ -187,7 +187,7 @@ class Shard:
         (codes, forms), lengths = self.column("form"), end - first
         words = pl.DataFrame({"range": np.repeat(np.arange(len(first)), lengths)})
         words = words.with_columns(form=forms.gather(codes[spans(first, lengths)]))
-        joined = words.group_by("range").agg(pl.col("form").str.join(" "))
+        joined = words.set_sorted("range").group_by("range").agg("form").with_columns(pl.col("form").list.join(" "))
         return pl.repeat("", len(first), eager=True).scatter(joined["range"], joined["form"])
 
     def write(self, folder: Path) -> dict[str, Path]:

@@ -1,5 +1,6 @@
 """The work of the exporters."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +18,8 @@ def write_exports(
     groups: Sequence[str], setup: Setup, route: Route, files: Sequence[str], naming: Naming
 ) -> list[Path]:
     """Count, score and write some groups of exports, say what was found, and return the files."""
+    # The job has its process to itself, and leaves few cycles. Searching for them often would cost 2% of its time.
+    gc.set_threshold(100_000)
     found = inputs(setup, route, files, setup.options())
     sources, options, corpus = found.sources, with_korp_names(found, route, files, naming), found.corpus
     folders = {"folder": EXPORT_FOLDER, "cache": CACHE, "source_dir": setup.source_dir}
