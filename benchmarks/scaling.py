@@ -17,6 +17,7 @@ _IMPORT = (
     "import time, sparv.api; t = time.perf_counter(); import sparv_gramprof.plugin; print(time.perf_counter() - t)"
 )
 _LARGEST_EXPORTS = 6
+_HALVES = ["1800-1859", "1860-1919"]
 
 Runs = Iterator[tuple[str, Timing]]
 
@@ -53,14 +54,14 @@ def tenfold(work: Bench, tokens: float = 2e6) -> None:
     def runs() -> Runs:
         source = _synthetic(work, 240, tokens, 10)
         words = count(source).vocabulary().sort("tokens", "lemma", descending=True)["lemma"]
-        yield "240 texts, 2 periods", work.sparv(work.corpus("corpus", source, periods="century"))
+        yield "240 texts, 2 periods", work.sparv(work.corpus("corpus", source, periods=_HALVES))
         for number, periods in ((12, "decade"), (120, "year")):
             yield f"{number} periods", work.sparv(work.corpus("corpus", source, periods=periods))
         for number in (500, 5000):
-            corpus = work.corpus("corpus", source, periods="century", targets=words.head(number).to_list())
+            corpus = work.corpus("corpus", source, periods=_HALVES, targets=words.head(number).to_list())
             yield f"{number:,} targets", work.sparv(corpus)
         for name, texts, size in (("2,400 texts", 2400, tokens), ("Ten times the tokens", 240, 10 * tokens)):
-            yield name, work.sparv(work.corpus("corpus", _synthetic(work, texts, size, 10), periods="century"))
+            yield name, work.sparv(work.corpus("corpus", _synthetic(work, texts, size, 10), periods=_HALVES))
 
     _compare(runs())
 
@@ -70,7 +71,7 @@ def files(work: Bench, tokens: float = 5e6) -> None:
 
     def runs(texts: int) -> Runs:
         for number in (50, texts):
-            corpus = work.corpus("corpus", _synthetic(work, texts, tokens, number), periods="century")
+            corpus = work.corpus("corpus", _synthetic(work, texts, tokens, number), periods=_HALVES)
             yield f"{texts:,} texts in {number:,} files", work.sparv(corpus)
 
     for texts in (5000, 100_000):
@@ -79,7 +80,7 @@ def files(work: Bench, tokens: float = 5e6) -> None:
 
 def strata(work: Bench, tokens: float = 5e6) -> None:
     """Divide 4,000 texts into strata by the last digits of their files' numbers."""
-    source, options = _synthetic(work, 4000, tokens, 4000), {"periods": "century", "unit": "text", "strata": ["group"]}
+    source, options = _synthetic(work, 4000, tokens, 4000), {"periods": _HALVES, "unit": "text", "strata": ["group"]}
     patterns = {f"{10**digits:,} strata": rf"(?P<group>\d{{{digits}}})\.conllu" for digits in (1, 2, 3)}
     _compare(
         (name, work.sparv(work.corpus("corpus", source, path_pattern=pattern, **options)))
@@ -93,9 +94,7 @@ def billion(work: Bench, tokens: float = 1e9) -> None:
     def runs() -> Runs:
         for size in (tokens / 10, tokens):
             shutil.rmtree(source := work.memory / "compressed", ignore_errors=True)
-            corpus = work.corpus(
-                "corpus", write_compressed(source, size), periods="century", copies="keep", unit="text"
-            )
+            corpus = work.corpus("corpus", write_compressed(source, size), periods=_HALVES, copies="keep", unit="text")
             run, stored = work.sparv(corpus), megabytes(corpus / "sparv-workdir")
             yield f"{size / 1e6:,.0f}M tokens: {megabytes(source):,.0f} MB of gzip, {stored:,.0f} MB of work files", run
 

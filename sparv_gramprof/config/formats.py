@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,8 +61,14 @@ _DOCUMENTATION = re.compile(r"(readme|licen[cs]e|copying|changelog|requirements)
 
 def ending_of(path: Path, extensions: Iterable[str]) -> str | None:
     """Return a file's ending, such as `conllu.gz`, if it is one of some extensions, plain or compressed."""
+    found = _ending(*extensions).search(path.name)
+    return found[1] if found else None
+
+
+@cache
+def _ending(*extensions: str) -> re.Pattern[str]:
     endings = (extension + compression for extension in extensions for compression in ("", *COMPRESSIONS))
-    return next((path.name[-len(ending) :] for ending in endings if path.name.lower().endswith(f".{ending}")), None)
+    return re.compile(rf"\.({'|'.join(map(re.escape, endings))})\Z", re.IGNORECASE)
 
 
 def extension_of(path: Path, kind: str) -> str | None:

@@ -11,7 +11,7 @@ from sparv.api import AnnotationAllSourceFiles
 
 from sparv_gramprof.config.corpus_config import NAME, check_language, read_config
 from sparv_gramprof.config.formats import extension_of, source_files
-from sparv_gramprof.core.files import refuse_linked_folders, walk
+from sparv_gramprof.core.files import name_below, refuse_linked_folders, walk
 from sparv_gramprof.errors import GramprofError, InputError
 from sparv_gramprof.korp.names import Naming
 from sparv_gramprof.plugin import freshness
@@ -59,7 +59,7 @@ def _sources(extension: str) -> dict[str, Path]:
     refuse_linked_folders(folder, paths)
     sources: dict[str, Path] = {}
     for path in paths:
-        stem = path.relative_to(folder).as_posix().removesuffix(f".{extension_of(path, kind) if kind else extension}")
+        stem = name_below(folder, path).removesuffix(f".{extension_of(path, kind) if kind else extension}")
         if name_in_sparv(stem) != stem and not kind:
             raise InputError(f"{path}: Sparv cannot import a file with {{ or }} in its path.", hint="Rename it.")
         if (other := sources.setdefault(name_in_sparv(stem), path)) != path:

@@ -11,7 +11,7 @@ from sparv_gramprof.config import Options
 from sparv_gramprof.config.experiments import for_reading
 from sparv_gramprof.config.formats import COMPRESSIONS, FORMATS, extension_of, source_files
 from sparv_gramprof.config.groups.texts import SENTENCE_ID
-from sparv_gramprof.core.files import digest, fingerprint
+from sparv_gramprof.core.files import digest, fingerprint, name_below
 from sparv_gramprof.errors import ConfigError, InputError, suggest
 from sparv_gramprof.model.tokens import Batch, Source, TinyFile
 from sparv_gramprof.readers.division import divide_texts
@@ -42,7 +42,7 @@ def find_sources(location: Path, kind: str, options: Options) -> list[Source]:
         settings, together = settings | {SENTENCE_ID: by_id.pattern}, None
     sources: dict[str, Source] = {}
     for path in paths:
-        name = path.relative_to(folder).as_posix()
+        name = name_below(folder, path)
         stem = name.removesuffix(f".{extension_of(path, kind)}")
         if stem in sources:
             raise InputError(

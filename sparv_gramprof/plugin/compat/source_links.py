@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sparv_gramprof.config.corpus_config import NAME
 from sparv_gramprof.config.formats import FORMATS, extension_of, source_files
-from sparv_gramprof.core.files import walk
+from sparv_gramprof.core.files import name_below, walk
 from sparv_gramprof.errors import InputError
 from sparv_gramprof.plugin.compat.host import SETUP, WORK_FOLDER, change_setting
 
@@ -28,8 +28,7 @@ def show_sources(kind: str) -> str:
     with suppress(InputError, OSError):  # The jobs report what cannot be read or written.
         endings = {path: extension_of(path, kind) for path in source_files(SETUP.source_dir, kind)}
         stems = {
-            path: path.relative_to(SETUP.source_dir).as_posix().removesuffix(f".{ending}")
-            for path, ending in endings.items()
+            path: name_below(SETUP.source_dir, path).removesuffix(f".{ending}") for path, ending in endings.items()
         }
         if len(set(endings.values())) <= 1 and all(name_in_sparv(stem) == stem for stem in stems.values()):
             return next(iter(endings.values()), None) or usual

@@ -63,7 +63,9 @@ class Texts:
             sentences: The number of sentences.
         """
         is_file_start = not self._count
-        has_element_names = self.is_sparv_export or comments["key"].str.starts_with("text_").any()
+        has_element_names = self.is_sparv_export or any(
+            key.startswith("text_") for key in set(comments["key"].to_list())
+        )
         started = {0: self._current} if is_file_start else {}
         for sentence, rows in groupby(comments.iter_rows(), itemgetter(0)):
             pairs = [(key, value) for _, key, value in rows]
@@ -72,8 +74,9 @@ class Texts:
                 started[sentence] = self._current = text
         numbers = np.searchsorted(list(started), np.arange(sentences), side="right") + self._count - 1
         self._count += len(started)
-        names = dict.fromkeys(["name", *{name for text in started.values() for name in text}], pl.String)
-        return numbers, pl.DataFrame({name: [text.get(name) for text in started.values()] for name in names}, names)
+        names = dict.fromkeys(["name", *(name for text in started.values() for name in text)])
+        columns = [pl.Series(name, [text.get(name) for text in started.values()], pl.String) for name in names]
+        return numbers, pl.DataFrame(columns)
 
     def identifies(self, column: str) -> bool:
         """Say whether a column tells texts apart. Any other comment may be about the first sentence alone."""

@@ -80,11 +80,12 @@ def _batches(pieces: Iterable[tuple[Skimmed, Parsed]], texts: Texts) -> Iterator
             if piece.skipped is not None and piece.is_kept is not None:
                 sentence = np.flatnonzero(piece.is_kept).astype(np.uint32)[tokens["sentence"].to_numpy()]
                 tokens = tokens.replace_column(0, pl.Series("sentence", sentence))
-                tokens = tokens[np.flatnonzero(piece.skipped[sentence] == 0)]
+                tokens = tokens.filter(piece.skipped[sentence] == 0)
                 kept = np.cumsum(piece.is_kept) - 1
                 sentences = {name: column[kept] for name, column in sentences.items()}
                 sentences |= {"skipped": piece.skipped, "weight": piece.weight}
-            yield Batch(tokens, pl.DataFrame(sentences), started, frozenset(texts.varying))
+            columns = [pl.Series(name, column) for name, column in sentences.items()]
+            yield Batch(tokens, pl.DataFrame(columns), started, frozenset(texts.varying))
 
 
 def _last_sentence(data: bytes) -> int:

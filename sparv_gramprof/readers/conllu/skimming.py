@@ -69,17 +69,19 @@ class Skimmer:
             return Skimmed(data)
         raw = np.frombuffer(data, np.uint8)
         marks = np.flatnonzero(raw <= _NEWLINE)
-        last_marks = np.flatnonzero(raw[marks] == _NEWLINE)
+        last_marks = np.flatnonzero(raw.take(marks) == _NEWLINE)
         starts = np.concatenate([[0], marks[last_marks[:-1]] + 1])
         windows = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # Eight bytes from each offset, as a number.
         late = starts[np.searchsorted(starts, len(windows)) :]
         opening = windows[np.minimum(starts, len(windows) - 1)]
         opening[len(starts) - len(late) :] >>= (8 * (late - len(windows) + 1)).astype(np.uint64)
-        first, second, third = opening.view(np.uint8).reshape(-1, 8).T[:3].copy()
+        first, second, third, fourth = opening.view(np.uint8).reshape(-1, 8).T[:4].copy()
         is_row, is_comment = _is_digit(first) & (np.diff(last_marks, prepend=-1) == 10), first == ord("#")
         is_blank = (first == _NEWLINE) | ((first == ord("\r")) & (second == _NEWLINE))
         is_word = is_row & ((second == _TAB) | (_is_digit(second) & (third == _TAB)))
-        for line in np.flatnonzero(is_row & _is_digit(second) & _is_digit(third)):
+        is_long = is_row & _is_digit(second) & _is_digit(third)
+        is_word |= is_long
+        for line in np.flatnonzero(is_long & (fourth != _TAB)):
             is_word[line] = data[starts[line] : marks[last_marks[line] - 9]].isdigit()
         opens = is_word & (first == ord("1")) & (second == _TAB)
         if not (is_row | is_comment | is_blank).all() or not opens.any() or is_word[: opens.argmax()].any():
@@ -91,7 +93,8 @@ class Skimmer:
         is_set = (lemmas.view(np.uint8) == ord("|")).view(np.uint64) > 0
         hits = words[self._wanted[buckets(lemmas, _BITS)] | is_set]
         comments = np.flatnonzero(is_comment)
-        return _reduced(data, starts, is_word, opens, hits, comments[~np.isin(opening[comments], self._idle)])
+        is_idle = (opening[comments] == self._idle[:, None]).any(axis=0)
+        return _reduced(data, starts, is_word, opens, hits, comments[~is_idle])
 
 
 def _joined(pieces: list[Skimmed]) -> Skimmed:
@@ -102,19 +105,20 @@ def _joined(pieces: list[Skimmed]) -> Skimmed:
 def _reduced(data: bytes, starts: Ints, is_word: Bools, opens: Bools, hits: Ints, comments: Ints) -> Skimmed:
     """Keep the sentences of the lines that are hits, the sample, and the lines that are comments about a text."""
     # A comment belongs to the sentence after it.
-    sentence: Ints = np.cumsum(opens) - is_word
-    size = np.count_nonzero(opens)
+    first_lines = np.flatnonzero(opens)
+    size = len(first_lines)
+    sentence = np.repeat(np.arange(size + 1), np.diff(first_lines, prepend=0, append=len(opens))) - is_word
     weight = np.where(np.arange(size + 1) % SAMPLE == 0, np.minimum(size - np.arange(size + 1), SAMPLE), 0)
     read = weight > 0
     read[sentence[hits]] = True
     is_kept = read.copy()
     is_kept[sentence[comments]] = True
     kept = read[sentence]
-    kept[np.flatnonzero(opens)] = is_kept[:-1]
+    kept[first_lines] = is_kept[:-1]
     kept[comments] = True
     edges = np.append(starts[run_starts(kept)], len(data))[int(not kept[0]) :].tolist()
-    lengths = np.bincount(sentence[is_word], minlength=size)
-    pieces = (data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=False))
+    lengths = np.add.reduceat(is_word, first_lines, dtype=np.int64)
+    pieces = map(memoryview(data).__getitem__, map(slice, edges[::2], edges[1::2]))
     return Skimmed(b"".join(pieces), np.where(read[:-1], 0, lengths), weight[:-1], is_kept[:-1])
 
 
