@@ -90,11 +90,11 @@ async function linesPage(parameters) {
   async function change(values) {
     for (const [key, value] of Object.entries({ page: null, ...values }))
       value ? parameters.set(key, value) : parameters.delete(key);
-    history.replaceState(history.state, "", link("lines", parameters));
-    await fill();
+    keepInAddress(link("lines", parameters));
+    await load();
   }
 
-  async function fill() {
+  async function load() {
     const title = linesTitle(parameters);
     heading.replaceChildren("Lines: ", h("bdi", title));
     document.title = `${title}: ${meta.title}`;
@@ -105,14 +105,14 @@ async function linesPage(parameters) {
     if (asked !== latest) return;
     const focused = document.activeElement.dataset?.control;
     const isFailure = answer instanceof Error;
-    controls.replaceChildren(...linesMenus(parameters, answer, details, variable, change), status);
+    fill(controls, linesMenus(parameters, answer, details, variable, change), status);
     status.textContent = isFailure ? "" : linesCount(answer);
-    results.replaceChildren(...(isFailure ? [failureNote(answer)] : linesResults(answer, parameters, change)));
+    fill(results, isFailure ? failureNote(answer) : linesResults(answer, parameters, change));
     results.ariaBusy = false;
     if (focused) document.querySelector(`[data-control="${focused}"]`)?.focus();
   }
 
-  fill();
+  load();
   const back = (details && link("word", naming(word))) || (variable && variableLink(variable));
   return [
     h("div.title", heading, back && h("div.tools", h("a.button", { href: back }, "Its page"))),
@@ -123,9 +123,7 @@ async function linesPage(parameters) {
 }
 
 const linesCount = ({ listed, total }) =>
-  listed < total
-    ? `A random sample of ${whole(listed)} of ${whole(total)} lines`
-    : `${whole(total)} line${total === 1 ? "" : "s"}`;
+  (listed < total ? `A random sample of ${whole(listed)} of ` : "") + counted(total, "line");
 
 /** The menus that narrow, sample and sort. Each keeps the focus when the page is filled again. */
 function linesMenus(parameters, answer, word, variable, change) {
@@ -160,7 +158,7 @@ function linesMenus(parameters, answer, word, variable, change) {
     choice("Sample", "sample", "all lines", pairs(SAMPLE_SIZES.map(String))),
     choice("Sort by", "sort", "date", sorts, () => ({ order: null })),
     choice("Order", "order", "ascending", pairs(["descending"])),
-  ].filter(Boolean);
+  ];
 }
 
 function linesResults(answer, parameters, change) {
@@ -214,7 +212,7 @@ function kwicTable(rows, parameters, change) {
 function kwicLine(row, further) {
   const facts = Object.entries(row).filter(([name, value]) => value != null && !LINE_COLUMNS.slice(0, 4).includes(name));
   const cut = (side) => [side, "both"].includes(row.cut) && " … ";
-  const whole = h(
+  const opened = h(
     "tr.whole",
     { hidden: true },
     h(
@@ -227,7 +225,7 @@ function kwicLine(row, further) {
       ),
     ),
   );
-  const onclick = () => (button.ariaExpanded = !(whole.hidden = !whole.hidden));
+  const onclick = () => (button.ariaExpanded = !(opened.hidden = !opened.hidden));
   const button = h("button", { "aria-expanded": "false" }, h("mark", h("bdi", row.match)));
   const source = further ? row[further] : row.text;
   const line = h(
@@ -239,5 +237,5 @@ function kwicLine(row, further) {
     h("td.right", h("bdi", row.right)),
     h("td.text", { title: source }, source),
   );
-  return h("tbody", line, whole);
+  return h("tbody", line, opened);
 }

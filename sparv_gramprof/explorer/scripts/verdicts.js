@@ -47,6 +47,7 @@ function verdictForm(shown) {
     const article = form.closest("article");
     for (const old of article?.querySelectorAll(".title .verdict, .review-note") ?? []) old.remove();
     if (word.verdict) article?.querySelector(".title h1").after(verdictBadge(word));
+    if (word.note) article?.querySelector(".headline").after(reviewNote(word));
   }
 
   const fields = [formField("Your verdict", verdict), formField("Note", note), h("button.button", "Save")];

@@ -63,16 +63,16 @@ server.searchNote = (query) => {
       const others = answer.words.filter((word) => !findWord(word.lemma, word.pos ?? ""));
       const links = others.map((word) => [wordLink(word), h("span.quiet", ` ${whole(word.tokens)}`), " · "]);
       const search = session.has_lines && h("a", { href: linesAddress({ query }) }, `Search the corpus for “${query}” →`);
-      note.append(h("p", links.length > 0 && ["Rarer words: ", links], search));
+      fill(note, h("p.found", links.length > 0 && ["Words beyond the list: ", links], search));
     },
-    (error) => note.append(failureNote(error)),
+    (error) => fill(note, failureNote(error)),
   );
   return note;
 };
 
 server.wordPart = (word) => {
   const all = linesAddress({ lemma: word.lemma, pos: word.pos });
-  const lines = h("p", h("a.button", { href: all }, `All ${whole(word.tokens)} lines`));
+  const lines = h("p", h("a.button", { href: all }, word.tokens === 1 ? "Its line" : `All ${whole(word.tokens)} lines`));
   const hint = h("p.note", "Or choose a dot or a bar in any chart.");
   return h("div.card.below.workbench", session.has_lines && h("div", lines, hint), verdictForm(word));
 };

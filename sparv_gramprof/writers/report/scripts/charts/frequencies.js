@@ -22,7 +22,7 @@ function sizeChart(noun, size, colour) {
     return { step, count, size: count, title: `${dashed(row.period)}\n${noun}: ${whole(count)}` };
   });
   return {
-    ...bars(points, { colour, height: 150 }),
+    ...bars(points, { colour, height: 150, links: noun === "words" ? null : linesLink(linesInPeriod) }),
     rows: periodRows(points, (d) => ({ [noun]: d.count })),
     counts: countsByPeriod(capital(noun), points, (d) => whole(d.count)),
   };

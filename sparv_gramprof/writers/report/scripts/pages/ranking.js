@@ -22,6 +22,7 @@ function searchNotes(matches, parameters) {
   return [
     owners.length > 0 && h("p.found", `“${query}” is a form of `, joined(owners, ", "), "."),
     isWorthSaying && hiddenNote(hidden[0].word, parameters),
+    !matches.some(isWholeMatch) && server.searchNote?.(query),
   ];
 }
 

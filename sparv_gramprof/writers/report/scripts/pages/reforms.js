@@ -11,6 +11,12 @@ const REFORM_SECTIONS = {
   ],
 };
 
+/** The CQP query for the old and the new forms in a reform's examples. */
+function examplesQuery({ examples }) {
+  const forms = examples.split(/, | → /).map((form) => form.replace(/[\\"|.*+?()[\]{}^$]/g, "\\$&"));
+  return `[word="${forms.join("|")}" %c]`;
+}
+
 function reformChart(reform) {
   const points = reform.curve.map((row) => ({ ...row, step: periods.indexOf(row.period) }));
   const title = (d) => `${dashed(d.period)}\n${percent(d.share)} in the new way\nTexts: ${whole(d.texts)}`;
@@ -18,6 +24,7 @@ function reformChart(reform) {
     breakMarks(reform.change_at ? [reform.change_at] : [], true),
     Plot.line(points, { x: "step", y: "share", stroke: BLUE, strokeWidth: 1.6 }),
     Plot.dot(points, { x: "step", y: "share", r: "texts", fill: BLUE }),
+    linesTargets(points, "share", (d) => ({ query: examplesQuery(reform), ...linesInPeriod(d) })),
     tips(points, "share", title),
   ];
   const y = { ...PERCENTS, ticks: 3, scale: { domain: [0, 1] } };
