@@ -13,8 +13,6 @@ from playwright.sync_api import expect, sync_playwright
 expect.set_options(timeout=30_000)
 in_both = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 PHONE = {"width": 360, "height": 700}
-# This Firefox has no command for overriding them.
-_NO_OVERRIDES = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
 
 
 @contextmanager
@@ -50,7 +48,7 @@ def browser(browsers, request):
 @pytest.fixture
 def visit(browser, tmp_path):
     """Open some HTML from a file. Afterwards, there must have been no complaint in the console and no request."""
-    page, faults = browser.new_page(**_NO_OVERRIDES), []
+    page, faults = browser.new_page(), []
     own = (tmp_path.as_uri(), "data:", "blob:")
     page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(f"{error.message}\n{error.stack}"))
@@ -80,8 +78,17 @@ def listed(page):
     return page.locator(".ranking .lemma").all_inner_texts()
 
 
-def saved(page, button):
-    """Press a button, and return the text of the file that it saves."""
-    with page.expect_download() as download:
-        button.click()
-    return Path(download.value.path()).read_text(encoding="utf-8")
+def saved(page, buttons):
+    """Press some buttons, and return the text of each file that they save.
+
+    The files are taken on their way to the browser, since Firefox does not tell of downloads.
+    """
+    script = """buttons => {
+        const blobs = [];
+        URL.createObjectURL = (blob) => (blobs.push(blob), "");
+        HTMLAnchorElement.prototype.click = () => {};
+        for (const button of buttons) button.click();
+        const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+        return Promise.all(blobs.map(async (blob) => decoder.decode(await blob.arrayBuffer())));
+    }"""
+    return buttons.evaluate_all(script)

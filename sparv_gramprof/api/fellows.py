@@ -9,7 +9,7 @@ from sparv_gramprof.model.changes import Changes
 def similar(changes: Changes, lemma: str, pos: str | None = None) -> pl.DataFrame:
     """Return the rows of `scores` for the other words in a word's group, those with the most similar shift first.
 
-    There are none if it is in no group. Without `pos`, the lemma's highest-ranked part of speech is taken.
+    There are none if it is in no group. Without `pos`, the lemma's commonest part of speech is taken.
 
     Raises:
         GramprofError: If there is no such word. The message names near matches.

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments."""
     parser.add_argument("lemma", metavar="LEMMA", help="put -- before a lemma that starts with a hyphen")
     parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this directory")
-    parser.add_argument("--pos", help="the part of speech; default: the lemma's highest-ranked one")
+    parser.add_argument("--pos", help="the part of speech; default: the lemma's commonest one")
     parser.epilog = "DIR is a corpus directory in which Sparv has run, or the folder with scores.tsv."
 
 

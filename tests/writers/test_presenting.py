@@ -105,7 +105,7 @@ def test_show(show, exported):
     story = gramprof.story(gramprof.load(exported.folder), FORMULA)
     assert all(sentence in output for sentence in (story.headline, *story.evidence))
     assert [line[:9] for line in output.splitlines() if "◂ change" in line] == ["1860–1879"]
-    assert output.count(f"[{FORMULA}]") == 6
+    assert output.count(f"[{FORMULA}]") == 6 + 4 and output.count(" instead:") == 2
     assert show(FORMULA, str(exported.export), "--pos", "noun") == output
     assert show(unicodedata.normalize("NFD", "hårbour")) == show("hårbour")
     assert "is new" in show("telegraph")

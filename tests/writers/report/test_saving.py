@@ -36,7 +36,7 @@ def rows_of(text):
 @in_both
 def test_the_csv_has_the_tables_numbers_and_no_formula(visit, renamed, replies):
     page = visit(renamed, "word", lemma=LONG, show="Number = Plur")
-    rows = rows_of(saved(page, page.locator(".stage").get_by_role("button", name="CSV")))
+    rows = rows_of(*saved(page, page.locator(".stage").get_by_role("button", name="CSV")))
     expected = replies["profiles"].filter(lemma="hat", value="Plur")
     assert [(row["period"], int(row["count"])) for row in rows] == expected.select("period", "count").rows()
     for column in ("share", "low", "high"):
@@ -47,7 +47,7 @@ def test_the_csv_has_the_tables_numbers_and_no_formula(visit, renamed, replies):
 @in_both
 def test_the_svg_is_fit_to_print(visit, renamed):
     page = visit(renamed, "word", lemma=LONG, show="frequency")
-    text = saved(page, page.locator(".stage").get_by_role("button", name="SVG"))
+    (text,) = saved(page, page.locator(".stage").get_by_role("button", name="SVG"))
     words = " ".join(ElementTree.fromstring(text).itertext())
     assert words.count("very long") >= 11 and "Tokens per million" in words
     assert "Replies: " in words and "25 texts" in words
@@ -67,14 +67,7 @@ def test_every_chart_is_saved_with_its_numbers_and_a_key_for_each_colour(visit, 
     page = visit(replies_html, address[0], **address[1])
     drawn(page)
     assert page.locator(".plot").count() == page.locator(".downloads").count() > 4
-    # A browser allows only so many downloads in a row, so the files are taken on their way to it.
-    files = page.evaluate("""() => {
-        const blobs = [];
-        URL.createObjectURL = (blob) => (blobs.push(blob), "");
-        HTMLAnchorElement.prototype.click = () => {};
-        for (const button of document.querySelectorAll(".download")) button.click();
-        return Promise.all(blobs.map((blob) => blob.text()));
-    }""")
+    files = saved(page, page.locator(".download"))
     for svg, table in zip(files[::2], files[1::2], strict=True):
         assert len(table.splitlines()) > 2 and not re.search("NaN|undefined", json.dumps([svg, table]))
         root = ElementTree.fromstring(svg)
