@@ -6,7 +6,7 @@ const whole = orBlank(d3.format(",d"));
 const percent = orBlank((share) => d3.format(share % 1 && Math.min(share, 1 - share) < 0.01 ? ".1%" : ".0%")(share));
 const decimal = orBlank((value) => (value > 0 && value < 0.0005 ? "<0.001" : d3.format(".3f")(value)));
 const rounded = (value) => d3.format(value < 10 ? ".2~r" : ",.0f")(value);
-const chance = orBlank((value) => (value < 0.001 ? value.toExponential(0) : value.toFixed(3)));
+const chance = orBlank((value) => (value < 0.0001 ? value.toExponential(0) : value.toFixed(value < 0.001 ? 4 : 3)));
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const shares = (row) => `${percent(row.share_before)} → ${percent(row.share_after)}`;
 const capital = (text) => text.replace(/^./, (letter) => letter.toUpperCase());

@@ -32,7 +32,7 @@ function rowChart(rows, { hasBars, legend, counts }) {
         text: "text",
         frameAnchor: "left",
         lineAnchor: "bottom",
-        dx: -8,
+        dx: 5,
         dy: -9,
         fontSize: 12,
         lineHeight: 1.15,
