@@ -11,7 +11,7 @@ import polars as pl
 
 from sparv_gramprof.config import Options
 from sparv_gramprof.config.stages import ProfileSettings
-from sparv_gramprof.core.files import digest, write_atomically
+from sparv_gramprof.core.files import digest, replacing
 from sparv_gramprof.counting.lemmas import as_counted
 from sparv_gramprof.lexicon.rules import Lexicon
 from sparv_gramprof.model.counts import FEATS, WORD, Counts
@@ -87,7 +87,8 @@ def save_index(index: Index, state: str, cache: Path) -> None:
 
     Pickler(buffer := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(index)
     data = buffer.getvalue()
-    write_atomically(cache / FILE, b"\n".join([_RELEASE, state.encode(), digest(data).encode(), data]))
+    with replacing(cache / FILE) as file:
+        file.writelines([b"\n".join([_RELEASE, state.encode(), digest(data).encode(), b""]), data])
 
 
 def read_index(state: str, cache: Path) -> Index | None:

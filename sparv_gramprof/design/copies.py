@@ -11,7 +11,7 @@ import polars as pl
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from sparv_gramprof.core.arrays import Bools, Floats, Ints, best_in_group, scrambled
+from sparv_gramprof.core.arrays import Bools, Floats, Ints, best_in_group, run_starts, scrambled
 
 _BINS = 32
 """The length of a text's MinHash signature, made with one permutation (Li, Owen and Zhang 2012)."""
@@ -19,7 +19,7 @@ _KEY_BINS = 3
 _FEWEST_AGREEING = 0.25
 _FEWEST_SHARED = 20
 """Shorter texts can be alike by formula, as greetings and headlines are."""
-_PAIRS_AT_ONCE = 20_000
+_FORMS_AT_ONCE = 2_000_000
 _EMPTY = np.iinfo(np.uint32).max
 
 
@@ -31,23 +31,39 @@ def originals(forms: csr_array, time: Floats, texts: pl.DataFrame) -> Ints:
         time: Each text's date. A text without one (NaN) is neither a copy nor an original.
         texts: Their `tokens` and `name`.
     """
-    is_hapax = (forms.data == 1) & np.repeat(~np.isnan(time), np.diff(forms.indptr))
-    offsets = np.append(0, np.cumsum(is_hapax, dtype=np.int32))[forms.indptr]
-    group = _copy_groups(csr_array((is_hapax[is_hapax], forms.indices[is_hapax], offsets), forms.shape))
+    group = _copy_groups(forms, ~np.isnan(time))
     names = texts["name"]
     merits = -time, texts["tokens"].to_numpy(), -names.str.len_chars().cast(int).to_numpy(), names.rank(descending=True)
     original = best_in_group(group, *(np.asarray(merit, float) for merit in merits))[group]
     return np.where(original == np.arange(len(group)), -1, original)
 
 
-def _copy_groups(hapaxes: csr_array) -> Ints:
-    first, second = _candidates(_signatures(hapaxes))
+def _copy_groups(forms: csr_array, is_dated: Bools) -> Ints:
+    sizes = np.diff(forms.indptr)
+    keys = scrambled(np.arange(1, forms.shape[1] + 1, dtype=np.uint64))
+    hashes = (scrambled(keys ^ keys >> np.uint64(29)) >> np.uint64(33)).astype(np.uint32)
+    signatures = np.full((len(sizes), _BINS), _EMPTY, np.uint32)
+    for texts in _in_pieces(np.flatnonzero(is_dated), sizes[is_dated]):
+        signatures[texts] = _signatures(_hapaxes(forms, texts), hashes)
+    first, second = _candidates(signatures)
     is_copy = np.zeros(len(first), bool)
-    for start in range(0, len(first), _PAIRS_AT_ONCE):
-        pairs = slice(start, start + _PAIRS_AT_ONCE)
-        is_copy[pairs] = _are_copies(hapaxes[first[pairs]], hapaxes[second[pairs]])
-    links = csr_array((is_copy[is_copy], (first[is_copy], second[is_copy])), (hapaxes.shape[0],) * 2)
+    for pairs in _in_pieces(np.arange(len(first)), sizes[first] + sizes[second]):
+        is_copy[pairs] = _are_copies(_hapaxes(forms, first[pairs]), _hapaxes(forms, second[pairs]))
+    links = csr_array((is_copy[is_copy], (first[is_copy], second[is_copy])), (len(sizes),) * 2)
     return connected_components(links, directed=False)[1]
+
+
+def _in_pieces(items: Ints, sizes: Ints) -> list[Ints]:
+    """Cut items, given how many forms each has, into runs that take little memory."""
+    return np.split(items, run_starts(np.cumsum(sizes, dtype=np.int64) // _FORMS_AT_ONCE)[1:])
+
+
+def _hapaxes(forms: csr_array, texts: Ints) -> csr_array:
+    """Return some texts by forms: 1 where the form occurs once."""
+    rows = forms[texts]
+    rows.data[rows.data > 1] = 0
+    rows.eliminate_zeros()
+    return rows
 
 
 def _are_copies(one: csr_array, other: csr_array) -> Bools:
@@ -59,10 +75,9 @@ def _are_copies(one: csr_array, other: csr_array) -> Bools:
     return np.diff(one.multiply(other).indptr) >= np.maximum(larger / 2 + 1.5 * np.sqrt(larger), _FEWEST_SHARED)
 
 
-def _signatures(hapaxes: csr_array) -> Ints:
+def _signatures(hapaxes: csr_array, of_forms: Ints) -> Ints:
     """Return texts by bins: the smallest hash among the text's hapaxes that fall into each bin."""
-    keys = scrambled(np.arange(1, hapaxes.shape[1] + 1, dtype=np.uint64))
-    hashes = (scrambled(keys ^ keys >> np.uint64(29)) >> np.uint64(33)).astype(np.uint32)[hapaxes.indices]
+    hashes = of_forms[hapaxes.indices]
     first_bin = np.repeat(np.arange(hapaxes.shape[0], dtype=np.uint32) * _BINS, np.diff(hapaxes.indptr))
     signatures = np.full(hapaxes.shape[0] * _BINS, _EMPTY, np.uint32)
     np.minimum.at(signatures, first_bin + hashes % _BINS, hashes)

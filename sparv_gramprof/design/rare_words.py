@@ -54,7 +54,8 @@ class RareWords:
     """
 
     def __init__(self, forms: csr_array, time: Ints) -> None:
-        spread = np.bincount(forms.indices, minlength=forms.shape[1])
+        spread = np.zeros(forms.shape[1], np.int64)
+        np.add.at(spread, forms.indices, 1)  # Unlike bincount, this makes no 64-bit copy of the indices.
         rare = np.flatnonzero((spread >= 2) & (spread <= min(_MOST_TEXTS, max(len(time) // 4, 2))))
         rare = rare[:: len(rare) // _MOST_FORMS + 1]
         # Each text carries the root of the form's weight, so that the product of two rows is their links.

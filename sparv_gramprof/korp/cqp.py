@@ -1,7 +1,9 @@
 """The syntax of the Corpus Workbench's queries, and of Korp's addresses."""
 
 import re
+from bisect import bisect
 from collections.abc import Collection, Iterable
+from os.path import commonprefix
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -57,9 +59,14 @@ def among(wanted: Collection[str], others: Collection[str]) -> str:
 
 
 def _beginnings(wanted: Collection[str], others: Collection[str]) -> set[tuple[str, bool]]:
-    taken = {value[:length] for value in others for length in range(len(value) + 1)}
-    lengths = ((value, next((n for n in range(1, len(value)) if value[:n] not in taken), None)) for value in wanted)
-    return {(value[:length], length is not None) for value, length in lengths}
+    """Return each value's shortest beginning that none of the others has, and whether that is less than the value."""
+    ordered, found = sorted(others), set()
+    for value in wanted:
+        place = bisect(ordered, value)
+        neighbours = ordered[max(place - 1, 0) : place + 1]
+        length = 1 + max((len(commonprefix([value, other])) for other in neighbours), default=0)
+        found.add((value[:length], length < len(value)))
+    return found
 
 
 def link(address: str, corpora: Iterable[str], query: str) -> str:
