@@ -3,7 +3,6 @@
 import re
 from bisect import bisect
 from collections.abc import Collection, Iterable
-from os.path import commonprefix
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -60,11 +59,13 @@ def among(wanted: Collection[str], others: Collection[str]) -> str:
 
 def _beginnings(wanted: Collection[str], others: Collection[str]) -> set[tuple[str, bool]]:
     """Return each value's shortest beginning that none of the others has, and whether that is less than the value."""
+    from rapidfuzz.distance import Prefix
+
     ordered, found = sorted(others), set()
     for value in wanted:
         place = bisect(ordered, value)
         neighbours = ordered[max(place - 1, 0) : place + 1]
-        length = 1 + max((len(commonprefix([value, other])) for other in neighbours), default=0)
+        length = 1 + max((Prefix.similarity(value, other) for other in neighbours), default=0)
         found.add((value[:length], length < len(value)))
     return found
 

@@ -46,6 +46,12 @@ def test_changed_settings_read_no_source_and_give_what_a_clean_run_gives(small):
     assert small.exports() == first
 
 
+def test_unlisted_words_are_told_without_a_warning(small):
+    small.configure(periods="century", min_listed=100, labels="top")
+    output = small.sparv("run", "sparv_gramprof:scores")
+    assert "(see min_listed)" in output and "WARNING" not in output
+
+
 def test_changed_sources_are_the_only_ones_read(small):
     small.sparv()
     small.write("source/later/new.conllu", sentence("new", date=1900))
