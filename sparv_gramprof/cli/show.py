@@ -1,6 +1,7 @@
 """`gramprof show`: one lemma's or variable's story in the terminal."""
 
 import argparse
+import unicodedata
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -62,7 +63,7 @@ def _facts(word: Row) -> str:
 
 def _as_form(arguments: argparse.Namespace, word: Row) -> Iterator[Text]:
     """Name the words that have what was typed as a form, unless that is only the lemma itself."""
-    typed = arguments.lemma.strip()
+    typed = unicodedata.normalize("NFC", arguments.lemma).strip()
     owners = (
         owners_of(load_on_use(arguments.folder)["all_forms"], typed).filter(pl.col("lemma") != typed).head(_MOST_OWNERS)
     )
