@@ -93,6 +93,9 @@ def bygone_spellings(cases: Cases) -> pl.DataFrame:
     found = (
         found.filter(pl.col("at") >= 2, after >= 1).sort("case", "twin", "form").unique(["case", "twin"], keep="first")
     )
+    # Inflected forms end alike, so they often resemble each other by chance. The lemma itself must have a twin.
+    lemmas = cases.words.select("case", form=pl.col("lemma").str.to_lowercase())
+    found = found.join(found.join(lemmas, on=["case", "form"]), on="case", how="semi")
     there = cases.usage(found["case"], found["twin"])[1 - found["here"].to_numpy(), np.arange(len(found))]
     found = (
         found.with_columns(there=there)
