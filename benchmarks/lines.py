@@ -37,15 +37,20 @@ REQUESTS = {
 def rows(started: Concordance, repeats: int = 3) -> Iterator[list[Any]]:
     """Time each request's first page with nothing kept from earlier requests, and then its second page."""
     for name, request in REQUESTS.items():
-        seconds: list[list[float]] = [[], []]
+        timings = []
         for _ in range(repeats):
             concordance = Concordance(started.index, started.changes)
             concordance.prepare()
-            for page, times in enumerate(seconds):
-                start = time.perf_counter()
-                concordance.page(request, page * PAGE_SIZE, PAGE_SIZE)
-                times.append(time.perf_counter() - start)
-        yield [name, f"{concordance.total(request):,}", *(f"{statistics.median(times):.2f}" for times in seconds)]
+            timings.append([*_timed(concordance, request, 0), _timed(concordance, request, 1)[0]])
+        medians = (f"{statistics.median(seconds):.2f}" for seconds in zip(*timings, strict=True))
+        yield [name, f"{concordance.total(request):,}", *medians]
+
+
+def _timed(concordance: Concordance, request: Request, page: int) -> tuple[float, float]:
+    """Return the seconds that a page takes, on the clock and of CPU."""
+    clock, cpu = time.perf_counter(), time.process_time()
+    concordance.page(request, page * PAGE_SIZE, PAGE_SIZE)
+    return time.perf_counter() - clock, time.process_time() - cpu
 
 
 def main() -> None:
@@ -58,7 +63,9 @@ def main() -> None:
         concordance, start = open_run(corpus).concordance(), time.perf_counter()
         concordance.prepare()
         print(f"Sorting the tokens by word, once: {time.perf_counter() - start:.1f} s\n")
-        print_table(["Request", "Lines", "First page, seconds", "Next page"], rows(concordance))
+        print_table(
+            ["Request", "Lines", "First page, seconds", "Its CPU seconds", "Next page, seconds"], rows(concordance)
+        )
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from sparv_gramprof.api.lookup import find_variable, find_words
+from sparv_gramprof.api.lookup import find_variable, find_words, owners_of
 from sparv_gramprof.api.runs import open_run
 from sparv_gramprof.concordances.concordance import Concordance
 from sparv_gramprof.concordances.index import Index
@@ -110,9 +110,13 @@ def words_of(concordance: Concordance, typed: str, pos: str | None) -> tuple[tup
         counted = [
             word for word in concordance.counted_words(lemma) if pos is None or (word[1] or "").upper() == pos.upper()
         ]
-        if not (lemma and counted):
+        if lemma and counted:
+            return tuple(counted)
+        owners = owners_of(concordance.changes["all_forms"], lemma)["lemma"]
+        if lemma in scores["lemma"] or not len(owners):
             raise
-        return tuple(counted)
+        hint = f"Give the lemma, or give the form as a query to get only its lines. It is a form of '{owners[0]}'."
+        raise GramprofError(f"There is no lemma '{lemma}'.", hint=hint) from None
     # A word whose parts of speech are pooled has the tokens of any others with its lemma.
     is_pooled = rows["pos"].is_null().any() and rows["target"].is_not_null().any()
     return tuple((rows.filter(pl.col("pos").is_null()) if is_pooled else rows).select("lemma", "pos").rows())

@@ -36,12 +36,12 @@ def run(arguments: argparse.Namespace) -> int:
         tell("Open this address, and keep it to yourself. Stop with Ctrl-C.")
         print(address, flush=True)
         if not arguments.no_browser:
-            _open_browser(address, Path(private))
+            open_browser(address, Path(private))
         server.run()
     return 0
 
 
-def _open_browser(address: str, private: Path) -> None:
+def open_browser(address: str, private: Path) -> None:
     """Go by way of a private file, since other users can read the command line that starts a browser."""
     page = private / "explore.html"
     page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0;url={html.escape(address)}">')

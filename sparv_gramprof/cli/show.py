@@ -84,6 +84,8 @@ def _parts(changes: Changes, word: Row) -> Iterator[RenderableType]:
     for sentences, style in ((story.evidence, ""), (story.cautions, "yellow")):
         if sentences:
             yield plain(" ".join(sentences), style)
+    if said := ". ".join(filter(None, [word["verdict"], word["note"]])):
+        yield plain(f"Your verdict: {said}", "magenta")
     if word["group"] is not None:
         group = changes["groups"].filter(group=word["group"])["description"].item()
         yield plain(f"It is in group {word['group']}, which “gramprof similar” lists. {group}")

@@ -118,7 +118,8 @@ class Concordance:
         assert counts.tokens is not None
         chosen = request.where.texts(self.index)
         if included := np.sum(chosen & (counts.texts["number"].to_numpy() >= len(counts.tokens.texts))):
-            notes.append(f"The tables also count {included:,} texts of included corpora, whose lines are not here.")
+            texts = f"{included:,} {'text' if included == 1 else 'texts'}"
+            notes.append(f"The tables also count {texts} of included corpora, whose lines are not here.")
         if counts.texts["skipped"].sum() and not (isinstance(request.what, Words) and request.what.words):
             notes.append("The run read only the sentences that have a target, so no others were searched.")
         return notes

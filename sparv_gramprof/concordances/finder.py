@@ -68,7 +68,9 @@ class Finder:
             hits = hits.filter(texts[hits["text"].to_numpy()])
         timeline = self._index.texts.design.timeline
         by_date = np.argsort(np.lexsort((timeline.time, timeline.period)))
-        return hits.sort(pl.Series("order", by_date[hits["text"].to_numpy()]), pl.exclude("text"))
+        order = pl.Series("order", by_date[hits["text"].to_numpy()])
+        # Hits on the same token need a fixed order too, or a seed would not always draw the same sample.
+        return hits.sort(order, "shard", "token", "last", "^(value|partner|variant|group)$")
 
     def counted_words(self, lemma: str) -> list[tuple[str, str | None]]:
         """Return the words with a lemma as they were counted, whether or not the tables list them."""

@@ -156,6 +156,7 @@ def test_a_sample_follows_its_seed_and_not_the_sorting(changes):
     ("arguments", "message"),
     [
         ({"word": "nonesuch"}, "no word 'nonesuch'"),
+        ({"word": "lasses"}, "a form of 'lass'"),
         ({"value": "Numbr=Sing"}, "Did you mean 'Number'"),
         ({"value": "Number=Singular"}, "Did you mean 'Sing'"),
         ({"period": "1500"}, "no period '1500'.\nChoose from: 1800"),
@@ -177,6 +178,16 @@ def test_no_lines_without_leave_or_without_tokens(source, tmp_path):
     counts.save(tmp_path)
     with pytest.raises(GramprofError, match="counts alone"):
         gramprof.lines(gramprof.score(gramprof.Counts.load(tmp_path), **QUICK), query="the")
+
+
+def test_a_collection_has_only_its_own_lines_and_says_so(tmp_path):
+    for name, year in (("own", 1900), ("other", 1800)):
+        (tmp_path / f"{name}.conllu").write_text(sentence("word", name, newdoc=name, date=year))
+    gramprof.count(tmp_path / "other.conllu").save(tmp_path / "counts")
+    changes = gramprof.score(gramprof.count(tmp_path / "own.conllu"), include=[str(tmp_path / "counts")], **QUICK)
+    assert gramprof.lines(changes, "word").select("text", "year", "right").rows() == [("own", 1900, "own")]
+    assert gramprof.lines(changes, "word", period="1800").is_empty()
+    assert "1 text of included" in concordance_of(changes).limits(Request(Words((("word", "NOUN"),))))[0]
 
 
 def test_the_command_after_a_real_run(corpus, source, capsys, tmp_path):

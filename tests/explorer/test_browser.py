@@ -1,12 +1,14 @@
 """A study in a real browser, against the real server."""
 
 import re
+from queue import SimpleQueue
 from urllib.parse import urlencode
 
 import polars as pl
 import pytest
 from playwright.sync_api import expect
 
+from sparv_gramprof.cli.explore import open_browser
 from tests.awkward import MARKUP
 
 pytestmark = pytest.mark.xdist_group("explorer")
@@ -35,6 +37,16 @@ def lines_shown(page):
     expect(page.locator(".count")).to_have_text(re.compile(r"lines?$"))
     expect(page.locator(".lines-results")).to_have_attribute("aria-busy", "false")
     return int(page.locator(".count").inner_text().split()[-2].replace(",", ""))
+
+
+def test_the_browser_is_started_without_the_secret_on_its_command_line(browser, served, tmp_path, monkeypatch):
+    monkeypatch.setattr("webbrowser.open", (opened := SimpleQueue()).put)
+    open_browser(served.address, tmp_path)
+    page = browser.new_page()
+    page.goto(address := opened.get(timeout=30), wait_until="commit")
+    expect(page.get_by_role("link", name="Try a variable")).to_be_visible()
+    assert served.address.split("/")[-2] not in address
+    page.close()
 
 
 def test_a_dot_leads_to_its_lines_which_are_sorted_and_saved(explore, served):

@@ -93,6 +93,8 @@ def test_a_tried_variable_and_a_verdict_reach_the_next_run(served, review, corpu
     assert corpus.table("variables").filter(variable="no")["count"].to_list() == tried["tables"]["rows"]["count"]
     assert corpus.table("scores").drop_nulls("verdict").select("lemma", "note").rows() == [(FORMULA, "så, ja")]
     assert (corpus.folder / review.name).read_bytes() == written
+    assert main(["show", FORMULA, str(corpus.folder)]) == 0
+    assert "Your verdict: real. så, ja" in capsys.readouterr().out
     assert main(["cite", str(corpus.folder)]) == 0
     assert "the variables “number” and “no”" in capsys.readouterr().out
 

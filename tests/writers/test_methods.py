@@ -25,7 +25,7 @@ def counts(tmp_path_factory):
         (
             TESTED | {"alpha": 0.01, "strata": ["genre"], "variables": {"negation": planted.NEGATION}},
             ["4,800 tokens in 40 texts, in 7 periods", "whole texts between the periods within each genre", "of 1%"],
-            ["Sparv (", "Respellings", "left out", "cosine"],
+            ["Sparv (", "respellings", "left out", "cosine"],
             ["benjamini1995", "genovese2006", "truong2020"],
         ),
         (

@@ -124,7 +124,7 @@ def _words(changes: Changes) -> Iterator[str]:
             counted(respelled["old"].n_unique(), "old form"),
             counted(int(respelled["tokens"].sum()), "token"),
         )
-        yield f"Respellings were learned from the corpus, and {forms} with {tokens} counted under the newer spelling."
+        yield f"We learned respellings from the corpus, and counted {forms} ({tokens}) under the newer spelling."
 
 
 def _profiles(settings: Settings) -> Iterator[str]:
