@@ -10,7 +10,7 @@ from sparv_gramprof.model.changes import COMMON_VALUES, IS_NOTABLE, LEAST_CARRIE
 from sparv_gramprof.profiles.pooling import OTHER
 from sparv_gramprof.profiles.vectors import Vectors
 
-MOST_VALUES = 25_000
+MOST_VALUES = 15_000
 """Past this many rows, a finding keeps only its own value and the one that moved most the other way."""
 
 

@@ -10,7 +10,7 @@ from sparv_gramprof.writers.report.senses import sense_series
 from sparv_gramprof.writers.report.series import WORD, numbered, profile_series, step
 from sparv_gramprof.writers.report.variables import word_groups
 
-BUDGET = 10_000_000
+BUDGET = 11_000_000
 """Bytes of the file for the details of words, by these estimates of what a value costs once it is packed."""
 _PER_ITEM, _PER_REAL, _PER_LETTER, _PER_LETTER_OF_QUERY = 1.1, 4, 0.6, 0.03
 _AS_EXPORTED = ("categories", "changepoints", "pairs", "contributions", "word_picture", "sense_examples")
