@@ -81,7 +81,7 @@ def bygone_spellings(cases: Cases) -> pl.DataFrame:
     attested, sizes = cases.attested, cases.period_tokens / cases.period_tokens.sum()
     middle = np.cumsum(sizes) - sizes / 2
     is_usual, length = pl.col("own") >= 0.1 * pl.sum("own").over("case"), pl.col("form").str.len_chars()
-    words = cases.absent_forms.filter(is_usual, length >= _SHORTEST_RESPELLED)
+    words = cases.absent_forms.filter(is_usual, length > _SHORTEST_RESPELLED)
     pairs = []
     for here, is_far in enumerate((middle < _FAR_END, middle > 1 - _FAR_END)):
         living = attested.rows.filter(attested.by_period @ is_far.astype(int) > 0)
