@@ -194,7 +194,7 @@ COLUMNS = "@@1\t\t\n" + "The\tthe\tat\nboats\tboat\tnn2\nsank\tsink\tvvd\n.\t.\t
         ("a.txt", WORD, "sparv_gramprof:conllu"),
         ("a.xml", vertical(["a DT", "b NN", "c VB"]), "sparv_gramprof:vrt"),
         ("a.txt", "".join(f"u{n}\tA speech of some words.\n" for n in range(20)), "text_import:parse"),
-        ("a.txt.gz", gzip.compress(b"Some words."), "sparv_gramprof:text"),
+        ("a.txt.gz", gzip.compress(b"Some words.", mtime=0), "sparv_gramprof:text"),
         ("a.xml", TEI.format(1893, '<text><w msd="A=b">a</w></text>'), "sparv_gramprof:tei"),
         ("a.xml", TEI.format(1893, "<text><p>Some words.</p></text>"), "sparv_gramprof:raw_tei"),
         ("data/boat/uses.csv", "lemma\tcontext\n", "sparv_gramprof:dwug"),
@@ -206,7 +206,9 @@ def test_the_content_decides_the_format(initialise, name, content, importer):
 
 
 def test_semevals_layout(corpus, initialise):
-    files = {f"corpus{n}/{kind}/c.txt.gz": gzip.compress(b"a b\n") for n in (1, 2) for kind in ("token", "lemma")}
+    files = {
+        f"corpus{n}/{kind}/c.txt.gz": gzip.compress(b"a b\n", mtime=0) for n in (1, 2) for kind in ("token", "lemma")
+    }
     config, _ = initialise(files | {"targets.txt": "a\n", "truth/graded.txt": "a\t0.5\n"}, "--language", "eng")
     assert sorted(path.parent.name for path in corpus.source.rglob("*.gz")) == ["token", "token"]
     assert config["import"]["importer"] == "sparv_gramprof:lines"
