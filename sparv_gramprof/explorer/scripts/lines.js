@@ -64,7 +64,9 @@ function linesSearchForm(parameters) {
   const input = textInput("typed", parameters.get("query") ?? parameters.get("lemma"), { required: true });
   const onsubmit = (event) => {
     event.preventDefault();
-    location.hash = linesAddress({ [kind.value]: input.value.trim() });
+    // The same word again keeps its part of speech, value and period.
+    const typed = input.value.trim();
+    if (typed !== parameters.get(kind.value)) location.hash = linesAddress({ [kind.value]: typed });
   };
   const fields = [formField("Find", kind), formField("Lemma or query", input), h("button.button", "Show lines")];
   return h("form.filters.lines-search", { onsubmit }, fields);

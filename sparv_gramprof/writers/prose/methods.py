@@ -113,6 +113,8 @@ def _words(changes: Changes) -> Iterator[str]:
         scored = f"We scored the {counted(scores['score'].count(), 'word')} that could be compared"
         scored += f" and had at least {settings['min_count']:,} tokens" * (settings["min_count"] > 1)
         yield f"A word was a {named}{' in lower case' * settings['fold_case']}, {parts}. {scored}."
+        judged = counted(int(scores["status"].ne_missing("too_rare").sum()), "word")
+        yield f"There was enough evidence to judge {judged}."
     else:
         yield f"We studied {counted(len(scores), 'target word')}, identified by {named}."
     if excluded := [*settings["exclude_pos"], *["a list of words"] * (settings["exclude"] is not None)]:
@@ -120,11 +122,7 @@ def _words(changes: Changes) -> Iterator[str]:
     if settings["aliases"]:
         yield "Variants of lemmas were merged by a list."
     if len(respelled):
-        forms, tokens = (
-            counted(respelled["old"].n_unique(), "old form"),
-            counted(int(respelled["tokens"].sum()), "token"),
-        )
-        yield f"We learned respellings from the corpus, and counted {forms} ({tokens}) under the newer spelling."
+        yield "We learned respellings from the corpus, and counted the old forms under the newer spelling."
 
 
 def _profiles(settings: Settings) -> Iterator[str]:
@@ -172,6 +170,8 @@ def _test(changes: Changes) -> Iterator[str]:
     run, settings = changes.run, changes.run["settings"]
     strata = f" within each {_listed(settings['strata'])}" if settings["strata"] else ""
     yield f"Change was tested by permuting {units(run['unit'])} between the periods{strata}."
+    if run["unit"] not in ("text", "block", "token") and settings["unit"] is None:
+        yield run["unit_reason"]
     if run["unit"] in ("block", "token"):
         yield "Such a test shows that these texts differ, and does not generalise to the language."
     by_grammar = settings["method"] != "contextual"
