@@ -25,6 +25,7 @@ def with_queries(changes: Changes, counts: Counts, timeline: Timeline, options: 
     `hits` is the number of hits to expect, or null where CQP cannot select just the tokens that were counted.
     """
     findings = changes["scores"].filter(IS_NOTABLE & ~IS_TREND_ONLY).drop_nulls("before")
+    findings = _with_tokens_for_counts(findings, changes)
     findings = pl.concat(
         [findings.with_columns(status=APPARENT_STATUS), _trends(changes, options)], how="diagonal_relaxed"
     )
@@ -56,6 +57,21 @@ def _rows(
                 hits = finding["tokens"] if finding["status"] == present else 0
             url = link(korp.url, korp.corpora or corpora, cqp) if korp.url else None
             yield named | {"side": side, "cqp": cqp, "url": url, "hits": hits if exact else None}
+
+
+def _with_tokens_for_counts(findings: pl.DataFrame, changes: Changes) -> pl.DataFrame:
+    """Give a word without a leading value its tokens on each side as counts, since its query finds them all."""
+    place = {period: number for number, period in enumerate(changes["periods"]["period"])}
+    plain = findings.with_row_index("row").filter(pl.col("value").is_null())
+    rows = plain.join(changes["frequencies"], on=_WORD, nulls_equal=True)
+    rows = rows.with_columns(
+        pl.col("period", "^(before|after)_(from|to)$").replace_strict(place, return_dtype=pl.Int64)
+    )
+    for side in ("before", "after"):
+        on_side = rows.filter(pl.col("period").is_between(f"{side}_from", f"{side}_to"))
+        tokens = on_side.group_by("row").agg(pl.sum("count"))
+        findings = findings.with_columns(findings[f"count_{side}"].clone().scatter(tokens["row"], tokens["count"]))
+    return findings
 
 
 def _other_values(changes: Changes) -> pl.DataFrame:

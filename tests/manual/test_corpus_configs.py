@@ -9,14 +9,16 @@ import polars as pl
 from tests.conftest import ROOT
 
 
-def run(corpus, name, source):
+def run(corpus, name, source, more=""):
     shutil.copy(ROOT / "corpus_configs" / name / "config.yaml", corpus.folder)
+    with (corpus.folder / "config.yaml").open("a", encoding="utf-8") as config:
+        config.write(more)
     corpus.source.symlink_to(source)
     corpus.sparv()
 
 
 def test_icepahc_counts_equal_those_of_the_conllu_package(corpus, data):
-    run(corpus, "icepahc", data / "icepahc")
+    run(corpus, "icepahc", data / "icepahc", more="  spelling: false\n")
     expected = Counter()
     for path in corpus.source.iterdir():
         year = int(path.name[:4])

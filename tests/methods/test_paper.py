@@ -16,6 +16,7 @@ from benchmarks.paper import CONFIGS, cells, lay_out
 from sparv_gramprof import GramprofError, count, score
 from sparv_gramprof.config.groups.scoring import METHODS
 from sparv_gramprof.stats.ranking import ranking_break
+from tests.embeddings.planes import MODEL
 from tests.paper_oracle import paper, vector_distance, vectors
 from tests.profiles import random_profiles, write_profiles
 
@@ -72,6 +73,7 @@ def test_gold_is_evaluated_under_every_method(data):
     gold = {task: data / "gold" / "swedish" / f"{task}.tsv" for task in ("graded", "binary")}
     labels = dict(line.split() for line in gold["graded"].read_text().splitlines())
     settings |= {"targets": list(labels), "gold": gold}
+    settings |= {"embeddings": {"model": MODEL, "usages": 20}}
     experiments = {method: {"method": method} for method in METHODS}
     counts = count(data / "usages" / "swedish", **settings, experiments=experiments)
     compared = score(counts, **settings, experiments=experiments)["experiments"]
