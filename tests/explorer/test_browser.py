@@ -24,6 +24,7 @@ def explore(browser, served):
 
     def open_page(address="", **parameters):
         page.goto(f"{served.address}#/{address}?{urlencode(parameters)}")
+        page.wait_for_selector("main[data-page]", state="attached")
         return page
 
     yield open_page
@@ -99,7 +100,6 @@ def test_words_beyond_the_report_have_pages_also_on_a_phone(explore, served):
     rare = served.corpus.table("scores").filter(pl.col("tokens") > 1, pos="NOUN").sort("tokens").row(0, named=True)
     page = explore()
     page.set_viewport_size({"width": 375, "height": 700})
-    expect(page.locator(".tile").first).to_be_visible()
     page.locator("#search").fill(rare["lemma"])
     page.locator(".served-words").get_by_role("link", name=f"{rare['lemma']} NOUN", exact=True).click()
     expect(page.locator(".headline")).to_contain_text(rare["lemma"])
