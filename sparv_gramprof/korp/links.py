@@ -25,10 +25,10 @@ def with_queries(changes: Changes, counts: Counts, timeline: Timeline, options: 
     `hits` is the number of hits to expect, or null where CQP cannot select just the tokens that were counted.
     """
     findings = changes["scores"].filter(IS_NOTABLE & ~IS_TREND_ONLY).drop_nulls("before")
-    findings = _with_tokens_for_counts(findings, changes)
     findings = pl.concat(
         [findings.with_columns(status=APPARENT_STATUS), _trends(changes, options)], how="diagonal_relaxed"
     )
+    findings = _with_tokens_for_counts(findings, changes)
     rows, others = [], []
     if len(findings) and counts.settings["has_sentences"]:
         queries, sides = Queries(changes, counts, options), TextConditions(counts, timeline, options)
@@ -83,7 +83,7 @@ def _other_values(changes: Changes) -> pl.DataFrame:
 
 
 def _trends(changes: Changes, options: Options) -> pl.DataFrame:
-    """Return the words whose only finding is a trend, with the periods and the tokens on each side of that."""
+    """Return the words whose only finding is a trend, with the periods on each side of that."""
     word, periods = ["lemma", "pos", "status"], changes["periods"].filter(pl.col("tokens") > 0)["period"]
     compared = periods.gather([0, -1]) if options.compare == "first_last" else periods
     frequencies = changes["frequencies"].filter(pl.col("period").is_in(compared.implode()))
@@ -92,7 +92,6 @@ def _trends(changes: Changes, options: Options) -> pl.DataFrame:
     is_after = (pl.col("period") == pl.col("trend_at")).cum_sum() > 0
     columns = []
     for side, is_on_side in (("before", ~is_after), ("after", is_after)):
-        period, count = pl.col("period").filter(is_on_side), pl.col("count").filter(is_on_side)
+        period = pl.col("period").filter(is_on_side)
         columns += [period.first().alias(f"{side}_from"), period.last().alias(f"{side}_to")]
-        columns.append(count.sum().alias(f"count_{side}"))
     return rows.group_by(word, maintain_order=True).agg(columns)
